@@ -1,0 +1,1 @@
+"""A linter for what agents put in a model's context window."""

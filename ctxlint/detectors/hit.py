@@ -1,0 +1,40 @@
+"""What a detector yields."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from ctxlint.measure.measured import MeasuredCall, Waste
+from ctxlint.model import Block
+
+
+class Quote(Struct, frozen=True):
+    """A stretch of a block's text. The engine masks secrets in the block before it cuts this out."""
+
+    block: Block
+    start: int = 0
+    end: int | None = None
+
+
+class Hit(Struct, frozen=True, kw_only=True):
+    # What the fault is, in terms that outlast new ids, times and turns. Hits with one cause become
+    # one finding, and baselines store its hash.
+    cause: str
+    at: Quote | None = None  # None points at the call as a whole
+    call: MeasuredCall | None = None  # by default, the call that first sends the quoted block
+    variant: str | None = None  # picks other wording from the rule's `variants`
+    # Fill the slots in the rule's wording. Transcript text goes in as a Quote, or whole.
+    values: Mapping[str, str | int | float | Quote] = {}
+    was: Quote | None = None  # shown against `at` as a difference
+    related: tuple[tuple[str, Quote], ...] = ()  # other places, each with a label
+    waste: Waste = Waste()
+    tool: str | None = None
+    advisory: bool = False  # weak evidence, which makes it a note
+
+
+class NotCheckable(Exception):
+    """The thread lacks what the rule needs. The message says what, and the report passes it on."""
+
+
+class BaseOptions(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields=True):
+    """A detector's options. Their values, word lists included, live in the rule's YAML file."""

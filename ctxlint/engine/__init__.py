@@ -1,0 +1,1 @@
+"""Rule loading, config, running, suppression, baselines and redaction."""

@@ -1,0 +1,1 @@
+"""Tokens, sections, cache replay and cost."""

@@ -1,0 +1,128 @@
+"""A thread with its figures: what detectors and reports read."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate, chain
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from ctxlint.measure.cache_use import CacheUse
+from ctxlint.measure.catalogue import Model
+from ctxlint.measure.sections import Section, Span
+from ctxlint.model import Block, Call, Thread
+
+Result = TypeVar("Result")
+
+
+class MeasuredCall(Struct, frozen=True, eq=False):
+    call: Call
+    model: Model | None  # None when the catalogue does not know it
+    window: int | None  # the most input that the model accepts
+    kept: int  # leading history blocks that it shares with the call before
+    estimated: int  # never looks at this call's reported usage
+    sections: Mapping[Section, int]  # add up to `total`
+    uncounted: tuple[str, ...] = ()  # what makes the estimate a lower bound, such as "a remote image"
+    cache: CacheUse = CacheUse()
+    cost: float | None = None  # dollars for the input
+    stable_cost: float | None = None  # the same, had the prefix been stable and cached
+
+    @property
+    def total(self) -> int:
+        return self.call.usage.input if self.call.usage else self.estimated
+
+
+class Waste(Struct, frozen=True):
+    """Tokens over a whole run, and their price where it is known."""
+
+    tokens: int = 0
+    cost: float | None = None
+
+    def __add__(self, other: "Waste") -> "Waste":
+        costs = [cost for cost in (self.cost, other.cost) if cost is not None]
+        return Waste(self.tokens + other.tokens, sum(costs) if costs else None)
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredThread:
+    thread: Thread
+    calls: tuple[MeasuredCall, ...]
+    tokens: Mapping[Block, int]  # each block's estimate, with its framing
+    spans: Mapping[Block, tuple[Span, ...]]  # each block's text, divided among sections
+    count: Callable[[str], int]  # tokens of any text on this thread's model
+    counting: str  # how far the estimates go: exact, calibrated or approximate
+    # Shared by a recording's threads, so that a prompt sent by 10,000 of them is scanned once.
+    scans: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`scan(*arguments)`, worked out once for the recording."""
+        key = (scan, *arguments)
+        if key not in self.scans:
+            self.scans[key] = scan(*arguments)
+        result: Result = self.scans[key]
+        return result
+
+    def steps(self) -> Iterator[tuple[MeasuredCall, Sequence[Block], Sequence[Block]]]:
+        """Each call with the blocks that left and entered the context. A moved block does both."""
+        before: Call | None = None
+        for measured in self.calls:
+            call, left, entered = measured.call, list[Block](), list[Block]()
+            if before is None or (call.tools, call.system) != (before.tools, before.system):
+                left += chain(before.tools, before.system) if before else ()
+                entered += chain(call.tools, call.system)
+            left += before.history[measured.kept :] if before else ()
+            entered += call.history[measured.kept :]
+            yield measured, left, entered
+            before = call
+
+    @cached_property
+    def stays(self) -> dict[Block, list[range]]:
+        """Every block in order of first sending, with the positions in `calls` that send it."""
+        stays: dict[Block, list[range]] = {}
+        end = len(self.calls)
+        for position, (_, left, entered) in enumerate(self.steps()):
+            for block in left:
+                stays[block][-1] = range(stays[block][-1].start, position)
+            for block in entered:
+                earlier = stays.setdefault(block, [])
+                start = earlier.pop().start if earlier and earlier[-1].stop == position else position
+                earlier.append(range(start, end))
+        for block in self.thread.tail:
+            stays.setdefault(block, [range(end, end)])
+        return stays
+
+    def blocks(self, *kinds: str) -> list[Block]:
+        """Each block of these kinds once, with what follows the last call."""
+        return [block for block in self.stays if not kinds or block.kind in kinds]
+
+    def first_call(self, block: Block) -> MeasuredCall:
+        """The call that first sends a block; the last call for one that follows it."""
+        return self.calls[min(self.stays[block][0].start, len(self.calls) - 1)]
+
+    def waste(self, block: Block, tokens: int) -> Waste:
+        """What `tokens` of a block come to over every call that sends it, at those calls' rates."""
+        stays = self.stays[block]
+        price = sum(self._rate_sums[stay.stop] - self._rate_sums[stay.start] for stay in stays)
+        return Waste(tokens * max(1, sum(map(len, stays))), tokens * price or None)
+
+    @cached_property
+    def _rate_sums(self) -> list[float]:
+        return [0.0, *accumulate((call.cost or 0) / max(call.total, 1) for call in self.calls)]
+
+    @cached_property
+    def peaks(self) -> tuple[MeasuredCall, ...]:
+        """The fullest contexts: the last call, and each call just before much of it was dropped.
+
+        Rules that read a whole context read these. An earlier call counts only when a quarter of
+        its history is in no later peak, which keeps their total size linear in the distinct text.
+        """
+        peaks = [self.calls[-1]]
+        covered = set(self.calls[-1].call.history)
+        for measured, following in zip(self.calls[-2::-1], self.calls[:0:-1], strict=True):
+            history = measured.call.history
+            unseen = sum(self.tokens[block] for block in history[following.kept :] if block not in covered)
+            if unseen and 4 * unseen >= sum(self.tokens[block] for block in history):
+                peaks.append(measured)
+                covered.update(history)
+        return tuple(reversed(peaks))

@@ -1,0 +1,190 @@
+"""What a recording holds, whatever its format: threads of calls made of blocks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Literal, overload
+
+from msgspec import Struct
+
+Role = Literal["system", "user", "assistant", "tool"]
+Kind = Literal[
+    "text",
+    "tool",  # a tool's definition
+    "tool_call",
+    "tool_result",
+    "reasoning",
+    "summary",  # what a compaction left; without text when it is encrypted
+    "image",
+    "attachment",  # audio, video, PDFs and other files that are not text
+    "unknown",  # a block type that no reader knows: counted and named, never dropped
+]
+Api = Literal["openai-chat", "openai-responses", "anthropic", "gemini", "bedrock-converse"]
+
+
+class Record(Struct, frozen=True):
+    """One JSON or YAML document: a whole file, or one line of JSONL."""
+
+    file: str
+    line: int = 1
+
+
+class Route(Struct, frozen=True):
+    """The way to a value. It may lead on into a string that holds JSON."""
+
+    record: Record
+    keys: tuple[str | int, ...] = ()
+
+    def to(self, *keys: str | int) -> "Route":
+        return Route(self.record, self.keys + keys)
+
+    @property
+    def pointer(self) -> str:
+        return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in self.keys)
+
+
+class Media(Struct, frozen=True):
+    """What is kept of an image or attachment. Its bytes are not."""
+
+    digest: str  # tells one picture from another
+    media_type: str | None = None
+    size: tuple[int, int] | None = None  # width and height; unknown when remote
+    byte_count: int | None = None
+    detail: str | None = None  # the resolution that the request asked for
+
+
+class Block(Struct, frozen=True, eq=False):
+    """One piece of a request, as the model sees it.
+
+    Blocks compare by identity. Content that a thread sends again in a later call is the same
+    object, with the route and message number of its first sending. Content that stands twice in
+    one request is two blocks.
+
+    The text of a `tool` is its definition as JSON in the recorded key order, with its schema under
+    `parameters`. The text of a `tool_call` is its arguments.
+    """
+
+    kind: Kind
+    role: Role  # `tool` for a result and its images, also where the API puts them in a user message
+    text: str
+    route: Route  # to the value that holds the text
+    message: int | None = None  # counted from 1; None outside the message list
+    opens_message: bool = False
+    name: str | None = None  # the tool, also on its results; a speaker's name; an unknown block's type
+    call_id: str | None = None
+    is_error: bool = False
+    injected: bool = False  # has the user's role, but the recording says that no person typed it
+    document: bool = False  # the API marks it as a document or search result
+    provider_run: bool = False  # a built-in tool, or a call or result that the provider handles
+    deferred: bool = False  # a tool that is left out of the context until a search loads it
+    loads_tools: tuple[str, ...] = ()  # deferred tools that this block brings in
+    opaque_length: int = 0  # characters of signature or encrypted content, which are not text
+    media: Media | None = None
+
+
+class History(Sequence[Block]):
+    """The first `length` blocks of a list that later calls may extend, so that none copies it."""
+
+    __slots__ = ("_blocks", "_length")
+
+    def __init__(self, blocks: list[Block], length: int | None = None) -> None:
+        self._blocks = blocks
+        self._length = len(blocks) if length is None else length
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Block]:
+        return islice(self._blocks, self._length)
+
+    @overload
+    def __getitem__(self, index: int) -> Block: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Block]: ...
+    def __getitem__(self, index: int | slice) -> Block | list[Block]:
+        if isinstance(index, slice):
+            return [self._blocks[position] for position in range(self._length)[index]]
+        return self._blocks[range(self._length)[index]]
+
+    def shared_with(self, other: "History") -> int:
+        """How many leading blocks the two have in common."""
+        shortest = min(self._length, other._length)
+        if self._blocks is other._blocks:
+            return shortest
+        pairs = enumerate(zip(self, other, strict=False))
+        return next((position for position, (ours, theirs) in pairs if ours is not theirs), shortest)
+
+
+class Usage(Struct, frozen=True):
+    """The provider's own counts. `input` includes cached tokens, whatever the API's convention."""
+
+    input: int
+    output: int | None = None
+    cache_read: int | None = None
+    cache_write: int | None = None
+    cache_write_1h: int | None = None  # the part of `cache_write` that is kept for an hour
+
+
+class Breakpoint(Struct, frozen=True):
+    """A cache marker. It belongs to the call, because it moves while the blocks stay."""
+
+    position: int  # of the marked block in `Call.blocks()`
+    ttl: int | None = None  # seconds, where the request names a lifetime
+    automatic: bool = False  # set for the whole request, so that it follows the last block
+
+
+class Settings(Struct, frozen=True):
+    """Request fields that change what is counted, cached or accepted."""
+
+    max_output: int | None = None
+    tool_choice: str | None = None  # auto, none, any, or tool:NAME
+    parallel_tools: bool = True
+    thinking: str | None = None  # the thinking settings as JSON; None when off
+    effort: str | None = None
+    output_schema: str | None = None  # the structured output format as JSON
+    citations: bool = False
+    cache_options: str | None = None  # OpenAI's cache mode, key and retention as JSON
+    server_history: bool = False  # earlier turns or cached content are held by the provider
+    auto_truncate: bool = False  # the provider drops or compacts what does not fit
+
+
+class Call(Struct, frozen=True, eq=False):
+    """One request to a model."""
+
+    index: int  # counted from 1 across the recording's threads
+    route: Route
+    history: History
+    system: tuple[Block, ...] = ()  # the system blocks that lead; later ones are in the history
+    tools: tuple[Block, ...] = ()
+    model: str | None = None
+    api: Api | None = None  # the dialect on the wire, where the recording shows it
+    host: str | None = None
+    time: float | None = None  # epoch seconds
+    usage: Usage | None = None
+    answered: bool = False  # the recording shows that the provider accepted it
+    compacted: bool = False  # the recording says that history was compacted just before it
+    breakpoints: tuple[Breakpoint, ...] = ()
+    settings: Settings = Settings()
+
+    def blocks(self) -> Iterator[Block]:
+        """Every block, in the order that caches read them."""
+        return chain(self.tools, self.system, self.history)
+
+
+class Thread(Struct, frozen=True, eq=False):
+    """One conversation: the main one, a sub-agent, a side call or a row of a data set."""
+
+    label: str
+    calls: tuple[Call, ...]
+    tail: tuple[Block, ...] = ()  # what follows the last call
+    window: int | None = None  # where the recording states it
+    verbatim: bool = False  # calls are requests as sent, markers included, not rebuilt from a history
+    partial: bool = False  # the format leaves out the system prompt or the tools
+
+
+class Recording(Struct, frozen=True, eq=False):
+    """One file, or several that are read as one run."""
+
+    path: str
+    format: str
+    threads: tuple[Thread, ...]
+    notices: tuple[str, ...] = ()  # such as half a last line that was left unread

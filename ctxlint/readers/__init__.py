@@ -1,0 +1,1 @@
+"""Bytes to a Recording: the only code that knows a file format."""
