@@ -141,7 +141,6 @@ class Settings(Struct, frozen=True):
     thinking: str | None = None  # the thinking settings as JSON; None when off
     effort: str | None = None
     output_schema: str | None = None  # the structured output format as JSON
-    citations: bool = False
     cache_options: str | None = None  # OpenAI's cache mode, key and retention as JSON
     server_history: bool = False  # earlier turns or cached content are held by the provider
     auto_truncate: bool = False  # the provider drops or compacts what does not fit

@@ -55,20 +55,6 @@ _HARNESS_TAGS = (
 )
 _DOCUMENT_OPENING = re.compile(rf"<({_DOCUMENT_TAGS})(?:\s[^<>]{{0,500}})?>", re.IGNORECASE)
 _ANY_OPENING = re.compile(rf"<({_DOCUMENT_TAGS}|{_HARNESS_TAGS})(?:\s[^<>]{{0,500}})?>", re.IGNORECASE)
-_SUMMARY_OPENING = re.compile(
-    r"\W{0,8}(?:This session is being continued from|Another language model started to solve"
-    r"|state_snapshot>|conversation[-_]summary>|The conversation history before this point was"
-    r"|You are picking up work from a previous|You are in the middle of a conversation that has been summ"
-    r"|(?:Here is|Here's|This is|The following is|Below is) (?:a|the) summary of (?:a branch|(?:the|our) "
-    r"(?:\w+ )?(?:conversation|session|chat|history))"
-    r"|Previous context has been compacted|(?:Context|Conversation|History|Session) summary\b"
-    r"|(?:Previous|Earlier|Prior) (?:conversation|context),? (?:summary|summari[sz]ed|compacted)"
-    r"|Summary of (?:the |our )?(?:earlier|previous|prior|conversation|chat|session)"
-    r"|Summary so far|Compacted (?:history|context|conversation)"
-    r"|(?:以下是|这是)?(?:之前|此前|先前|以上|历史|早前|前面|较早)的?(?:对话|会话|聊天|消息)?(?:内容|记录)?的?(?:摘要|总结)"
-    r"|(?:对话|会话|上下文|前情|前文)(?:历史)?(?:摘要|总结|提要))",
-    re.IGNORECASE,
-)
 _INJECTED_OPENING = re.compile(
     r"\s*(?:# AGENTS\.md instructions for|Instructions from:|Caveat: The messages below"
     r"|\[Request interrupted by user|=== SYSTEM STATE ===|<tool_response>|<returncode>"
@@ -95,8 +81,6 @@ def split(block: Block) -> tuple[Span, ...]:
         return (Span(0, end, section),)
     if block.role == "tool":
         return (Span(0, end, "tool_results"),)
-    if block.kind == "text" and _SUMMARY_OPENING.match(text):
-        return (Span(0, end, "summary"),)
     if block.kind != "text" or block.role == "assistant":
         return (Span(0, end, "history"),)
     if block.role == "system":

@@ -1,1 +1,50 @@
 """Bytes to a Recording: the only code that knows a file format."""
+
+from collections.abc import Iterable
+
+from ctxlint.model import Record, Recording, Route
+from ctxlint.readers.collector import Collector
+from ctxlint.readers.documents import read_documents
+from ctxlint.readers.errors import NotATranscript, ReadError
+from ctxlint.readers.limits import check_depth
+from ctxlint.readers.node import Node
+from ctxlint.readers.source import Source
+from ctxlint.readers.walk import Walker
+
+
+def read_source(source: Source, collector: Collector, *, cassettes_only: bool = False) -> None:
+    """Adds a file's calls to the collector, which may be gathering several files into one run."""
+    _read(read_documents(source, collector.notices, cassettes_only=cassettes_only), collector)
+
+
+def read_value(value: object, name: str) -> Recording:
+    """A request, a message list or a list of either, already in memory as JSON data."""
+    check_depth(value)
+    collector = Collector()
+    _read([Node(value, Route(Record(name)))], collector)
+    return collector.finish(name)
+
+
+def _read(documents: Iterable[Node], collector: Collector) -> None:
+    walker, first = Walker(collector), None
+    finds, contentless = collector.finds, collector.contentless_calls
+    for document in documents:
+        first = document if first is None else first
+        walker.visit(document)
+    walker.finish()
+    if collector.finds > finds:
+        return
+    if collector.contentless_calls > contentless:
+        raise ReadError(
+            "it records model calls but not their messages; turn content capture on and record again"
+        )
+    raise NotATranscript(f"not a transcript: {_why_not(first)}")
+
+
+def _why_not(document: Node | None) -> str:
+    if document is None or "messages" not in document:
+        return "it holds no model request or message list"
+    messages = document["messages"]
+    if not messages.is_list:
+        return str(messages.wrong_type("a list"))
+    return "/messages: " + ("no entry has a known role and content" if messages else "the list is empty")

@@ -1,0 +1,78 @@
+"""Images and files: their size and a digest, never their bytes."""
+
+import binascii
+import hashlib
+import io
+import mimetypes
+
+from ctxlint.model import Block, Media, Role
+from ctxlint.readers.node import Node
+
+_HOLDERS = ("source", "image_url", "imageUrl", "input_audio", "audio_url", "video_url", "file", "image")
+_PAYLOADS = (
+    "data",
+    "bytes",
+    "file_data",
+    "base64",
+    "url",
+    "uri",
+    "fileUri",
+    "file_uri",
+    "file_url",
+    "file_id",
+)
+_MEDIA_TYPES = ("media_type", "mediaType", "mime_type", "mimeType")
+_TEXT_FORMATS = ("txt", "md", "csv", "html")
+_FROM_URL_SAFE = bytes.maketrans(b"-_", b"+/")
+
+
+def read_image(part: Node, role: Role) -> list[Block]:
+    return [_read(part, role, is_image=True)]
+
+
+def read_file(part: Node, role: Role) -> list[Block]:
+    """A document, which is text when the request holds it as text."""
+    inline = part["source"]["type"].value in ("text", "content") or "text" in part["source"]
+    content = part["source"].first("data", "content", "text") if inline else part.first("content", "text")
+    if content.value is None or part["type"].value == "blob":
+        return [_read(part, role, is_image=False)]
+    text = "\n".join((piece.first("text") or piece).as_text() for piece in content.each())
+    return [Block("text", role, text, content.route, name=part.label("title", "path", "name"), document=True)]
+
+
+def _read(part: Node, role: Role, *, is_image: bool) -> Block:
+    holder = part.first(*_HOLDERS)
+    inner = holder if holder.is_object else part
+    payload = holder.label() or inner.label(*_PAYLOADS, "content") or ""
+    media_type = inner.label(*_MEDIA_TYPES) or part.label(*_MEDIA_TYPES)
+    if payload.startswith("data:"):
+        header, _, payload = payload.partition(",")
+        media_type = header[5:].partition(";")[0]
+    encoded = payload.encode(errors="replace")
+    data = None if ":" in payload[:10] or "file_id" in inner else _from_base64(encoded)
+    if data and (part.label("format") in _TEXT_FORMATS or (media_type or "").startswith("text/")):
+        return Block("text", role, data.decode(errors="replace"), part.route, document=True)
+    media_type = media_type or mimetypes.types_map.get(f".{inner.label('format') or part.label('format')}")
+    is_image = is_image or (media_type or "").startswith("image")
+    media = Media(
+        digest=hashlib.blake2b(encoded, digest_size=8).hexdigest(),
+        media_type=media_type,
+        size=_image_size(data) if data and is_image else None,
+        byte_count=len(data) if data else None,
+        detail=inner.label("detail") or part.label("detail"),
+    )
+    return Block("image" if is_image else "attachment", role, "", part.route, media=media)
+
+
+def _from_base64(encoded: bytes) -> bytes | None:
+    try:
+        return binascii.a2b_base64(encoded.translate(_FROM_URL_SAFE) + b"==")
+    except binascii.Error:
+        return None
+
+
+def _image_size(data: bytes) -> tuple[int, int] | None:
+    import imagesize
+
+    width, height = imagesize.get(io.BytesIO(data))
+    return (int(width), int(height)) if width >= 1 and height >= 1 else None

@@ -1,0 +1,166 @@
+"""One entry of a message list, as blocks and cache markers."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ctxlint.model import Block, Breakpoint, Role
+from ctxlint.readers.apis.parts import is_item, read_call, read_part, read_result
+from ctxlint.readers.apis.summaries import SUMMARY_OPENING
+from ctxlint.readers.node import Node
+
+_SPEAKERS: dict[Role, str] = {
+    "system": "system developer",
+    "user": "user human",
+    "assistant": "assistant ai model gpt gemini bot chatbot function_call tool-call",
+    "tool": "tool function observation toolresult tool_result tool-response ipython",
+}
+_ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
+_CONTENT = ("content", "parts", "value", "text")
+_SUBSTANCE = frozenset({*_CONTENT, "tool_calls", "toolCalls", "function_call", "kwargs", "data"})
+_NEVER_SENT = ("exit", "info", "remove", "_checkpoint", "_usage")
+_MARKERS = ("cache_control", "cachePoint", "prompt_cache_breakpoint")
+_SECONDS = {"s": 1, "m": 60, "h": 3600}
+
+
+class Message(Struct):
+    blocks: list[Block]
+    markers: list[Breakpoint]  # positions count from the message's first block
+
+
+def is_message(value: Any) -> bool:
+    if type(value) is not dict or _SUBSTANCE.isdisjoint(value):
+        return False
+    if _speaker(value) not in _ROLES:
+        return "parts" in value and value.get("role") is None and type(value["parts"]) is list
+    # `type` is a common key, so by itself it needs LangChain's content beside it.
+    inner = value.get("kwargs") or value.get("data") or value
+    return "role" in value or "from" in value or (type(inner) is dict and "content" in inner)
+
+
+def is_message_list(value: Any) -> bool:
+    return type(value) is list and any(map(is_message, value[:20]))
+
+
+def role_of(message: Node) -> Role | None:
+    if is_item(message):
+        return "tool" if message["type"].text().endswith("_output") else "assistant"
+    return _ROLES.get(_speaker(message.value)) if message.is_object else None
+
+
+def unwrapped(message: Node) -> Node:
+    """LangChain keeps a serialised message's fields one level down."""
+    inner = message.first("kwargs", "data")
+    return inner if inner.is_object and "content" not in message else message
+
+
+def read_message(message: Node, number: int | None) -> Message:
+    if not message.is_object:
+        raise message.wrong_type("a message object")
+    speaker, role = _speaker(message.value), role_of(message)
+    if speaker in _NEVER_SENT:
+        return Message([], [])
+    if role is None and message.first("role", "from").value is not None and not message.label("role", "from"):
+        raise message.first("role", "from").wrong_type("a string")
+    if is_item(message) or (role is None and "role" not in message and "type" in message):
+        read = Message(read_part(message, role or "assistant"), [])
+    elif role is None and not speaker and "parts" not in message:
+        raise message.error("this message has no role")
+    else:
+        read = _read_turn(unwrapped(message), role, speaker)
+    read.blocks = [
+        replace(block, message=number, opens_message=position == 0)
+        for position, block in enumerate(read.blocks)
+    ]
+    return read
+
+
+def read_content(content: Node, role: Role) -> Message:
+    if type(content.value) in (int, float, bool):
+        raise content.wrong_type("a string or a list")
+    read = Message([], [])
+    for part in content.each():
+        if part.value is not None:
+            read.blocks += (_classified(block) for block in read_part(part, role) if _has_substance(block))
+            read.markers += read_marker(part, len(read.blocks) - 1)
+    return read
+
+
+def read_marker(node: Node, position: int) -> list[Breakpoint]:
+    marker = node.first(*_MARKERS)
+    if not marker.is_object:
+        return []
+    ttl = re.fullmatch(r"(\d{1,6})([smh])", marker.label("ttl") or "")
+    return [Breakpoint(position, int(ttl[1]) * _SECONDS[ttl[2]] if ttl else None)]
+
+
+def _read_turn(message: Node, role: Role | None, speaker: str) -> Message:
+    content = message.first(*_CONTENT)
+    if speaker == "function_call":  # ShareGPT writes the call as JSON in the text
+        read = Message([block for call in content.decoded().each() for block in _call_or_text(call)], [])
+    elif role == "tool" and not _holds_results(content):
+        ids = message["tool_call_ids"].each()
+        fields = message.fields() | {"content": content} | ({"call_id": ids[0]} if ids else {})
+        read = Message(read_result(message.holding(fields)), [])
+        read.markers += (marker for part in content.each() for marker in read_marker(part, 0))
+    else:
+        read = read_content(content, role or "user")
+        if name := message.label("name") or (speaker if role is None else None):
+            read.blocks[:1] = [
+                replace(b, name=b.name or name, injected=role is None) for b in read.blocks[:1]
+            ]
+    if role == "assistant":
+        _add_reasoning_and_calls(message, read)
+    read.markers += read_marker(message, len(read.blocks) - 1)
+    return read
+
+
+def _add_reasoning_and_calls(message: Node, read: Message) -> None:
+    extras = message["additional_kwargs"]
+    reasoning = message.first("reasoning_content", "reasoning") or extras["reasoning_content"]
+    kinds = {block.kind for block in read.blocks}
+    if isinstance(reasoning.value, str) and reasoning and "reasoning" not in kinds:
+        read.blocks.insert(0, Block("reasoning", "assistant", reasoning.value, reasoning.route))
+        read.markers = [replace(marker, position=marker.position + 1) for marker in read.markers]
+    if "tool_call" in kinds:  # LangChain lists a call in both places
+        return
+    calls = message.first("tool_calls", "toolCalls") or extras["tool_calls"]
+    for call in [*calls, *(message["function_call"] or extras["function_call"]).each()]:
+        if not call.is_object:
+            raise call.wrong_type("a tool call object")
+        read.blocks += read_call(call)
+        read.markers += read_marker(call, len(read.blocks) - 1)
+
+
+def _speaker(message: dict[str, Any]) -> str:
+    speaker = message.get("role") or message.get("from") or message.get("type")
+    speaker = speaker.value if isinstance(speaker, Node) else speaker
+    if speaker == "constructor" and isinstance(message.get("id"), list) and message["id"]:
+        speaker = str(message["id"][-1]).removesuffix("Chunk").removesuffix("Message")
+    return speaker.strip().lower().removesuffix("messagechunk") if isinstance(speaker, str) else ""
+
+
+def _holds_results(content: Node) -> bool:
+    return content.is_list and any(
+        part.label("type") in ("tool-result", "tool_result", "tool_call_response")
+        or part.first("functionResponse", "function_response", "toolResult")
+        for part in content
+    )
+
+
+def _call_or_text(call: Node) -> list[Block]:
+    return read_call(call) if call.is_object else [Block("text", "assistant", call.as_text(), call.route)]
+
+
+def _has_substance(block: Block) -> bool:
+    return block.kind != "text" or bool(block.text or block.loads_tools)
+
+
+def _classified(block: Block) -> Block:
+    return (
+        replace(block, kind="summary")
+        if block.kind == "text" and SUMMARY_OPENING.match(block.text)
+        else block
+    )

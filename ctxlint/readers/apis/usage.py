@@ -1,0 +1,49 @@
+"""The provider's token counts, under every writer's names."""
+
+from ctxlint.model import Usage
+from ctxlint.readers.node import Node
+
+_INCLUSIVE_INPUT = ("prompt_tokens", "promptTokens", "promptTokenCount", "prompt_token_count", "prompt")
+_INPUT = (*_INCLUSIVE_INPUT, "input_tokens", "inputTokens", "inputTokenCount", "input", "request_tokens")
+_OUTPUT = (
+    *("completion_tokens", "completionTokens", "candidatesTokenCount", "candidates_token_count"),
+    *("completion", "output_tokens", "outputTokens", "output"),
+)
+_DETAILS = ("prompt_tokens_details", "input_tokens_details", "input_token_details", "prompt_details")
+# Writers that use these names leave the cached part out of the input count.
+_ADDED_READ = (
+    *("cache_read_input_tokens", "cacheReadInputTokens", "cacheReadInputTokenCount", "cacheRead"),
+    *("input_cached_tokens", "input_cache_read"),
+)
+_ADDED_WRITE = (
+    *("cache_creation_input_tokens", "cacheWriteInputTokens", "cacheWriteInputTokenCount", "cacheWrite"),
+    "input_cache_creation",
+)
+_READ = (
+    *_ADDED_READ,
+    *("cached_tokens", "prompt_cache_hit_tokens", "cached_input_tokens", "cachedInputTokens", "cached"),
+    *("cachedContentTokenCount", "cached_content_token_count", "cache_read", "cache_read_tokens"),
+    "cacheReadTokens",
+)
+_WRITE = (*_ADDED_WRITE, "cache_write_tokens", "cacheWriteTokens", "cache_creation", "cache_write")
+
+
+def read_usage(usage: Node) -> Usage | None:
+    """None when there is no input count. Locally written replies record zeros."""
+    given, details = usage.count(*_INPUT), usage.first(*_DETAILS)
+    if given is None:
+        return None
+    read, write = _either(usage.count(*_READ), details.count(*_READ)), usage.count(*_WRITE)
+    write = _either(write, details.count(*_WRITE))
+    if read is None and usage.first("promptTokenCount", "prompt_token_count"):
+        read = 0  # Gemini leaves the field out on a miss
+    output, cached = usage.count(*_OUTPUT), (read or 0) + (write or 0)
+    added = usage.first(*_ADDED_READ, *_ADDED_WRITE).value is not None and not usage.first(*_INCLUSIVE_INPUT)
+    adds_up_without = usage.count("total_tokens", "totalTokens", "total") == given + (output or 0)
+    total = given + cached if cached > given or (added and not adds_up_without) else given
+    hourly = usage["cache_creation"].count("ephemeral_1h_input_tokens")
+    return Usage(total, output, read, write, hourly) if total else None
+
+
+def _either(first: int | None, second: int | None) -> int | None:
+    return second if second or first is None else first

@@ -1,0 +1,94 @@
+"""A span's attributes as a request: the OpenInference convention, and GenAI's older and current ones."""
+
+import re
+from typing import Any
+
+from ctxlint.readers.apis.replies import Reply
+from ctxlint.readers.apis.usage import read_usage
+from ctxlint.readers.logs.traced_calls import as_body
+from ctxlint.readers.node import Node
+
+_WHOLE_INPUTS = (
+    *("gen_ai.input.messages", "ai.prompt.messages", "gcp.vertex.agent.llm_request", "request_data"),
+    *("gen_ai.prompt", "input.value"),
+)
+_MODELS = ("gen_ai.response.model", "llm.model_name", "gen_ai.request.model", "ai.model.id")
+# OpenInference repeats the noun after each index, as in tool_calls.0.tool_call.id.
+_NOUN = re.compile(r"(?<=\d)\.(?:message_content|message|tool_call|tool)(?=\.)")
+_MAX_KEY_DEPTH = 10
+
+
+def is_model_call(attributes: Node) -> bool:
+    if kind := attributes.label("openinference.span.kind"):
+        return kind.upper() == "LLM"
+    if operation := attributes.label("gen_ai.operation.name", "llm.request.type"):
+        return operation in ("chat", "generate_content", "text_completion", "completion")
+    return bool(attributes.first(*_MODELS, *_WHOLE_INPUTS[:2], "gen_ai.prompt.0.role", "llm.input_messages"))
+
+
+def read_span_body(attributes: Node) -> Node:
+    listed = _unflatten(attributes, "llm.input_messages") or _unflatten(attributes, "gen_ai.prompt")
+    if listed:
+        messages = [{"role": "user", "content": m["contents"]} | m.fields() for m in listed]
+        body = listed.holding({"messages": messages})
+    else:
+        body = as_body(attributes.first(*_WHOLE_INPUTS))
+    tools = (
+        attributes.first("gen_ai.tool.definitions", "ai.prompt.tools")
+        or attributes.holding([tool["json_schema"] for tool in _unflatten(attributes, "llm.tools")])
+        or _unflatten(attributes, "llm.request.functions")
+    )
+    beside = {"tools": tools, "system": attributes["gen_ai.system_instructions"].decoded()}
+    return body.holding(body.fields() | {key: value for key, value in beside.items() if value})
+
+
+def read_span_reply(attributes: Node, time: float | None) -> Reply:
+    def count(*names: str) -> Node:
+        return attributes.first(
+            *(
+                f"{group}.{name}"
+                for group in ("gen_ai.usage", "llm.token_count", "ai.usage")
+                for name in names
+            )
+        )
+
+    usage = {
+        "prompt_tokens": count("input_tokens", "prompt_tokens", "prompt", "inputTokens", "promptTokens"),
+        "completion_tokens": count("output_tokens", "completion_tokens", "completion"),
+        "cache_read": count(
+            "cache_read.input_tokens", "cache_read_input_tokens", "prompt_details.cache_read"
+        ),
+        "cache_write": count(
+            "cache_creation.input_tokens", "cache_creation_input_tokens", "prompt_details.cache_write"
+        ),
+    }
+    return Reply(read_usage(attributes.holding(usage)), attributes.label(*_MODELS), time=time)
+
+
+def _unflatten(attributes: Node, prefix: str) -> Node:
+    """The list that is written as prefix.0.key, prefix.1.key and so on."""
+    tree: dict[str, Any] = {}
+    for key, value in attributes.fields().items():
+        if key.startswith(prefix + "."):
+            *path, last = _NOUN.sub("", key)[len(prefix) + 1 :].split(".", _MAX_KEY_DEPTH)
+            branch = tree
+            for step in path:
+                if not isinstance(branch.get(step), dict):
+                    branch[step] = {}
+                branch = branch[step]
+            branch[last] = value
+    return attributes.holding(
+        _with_lists({key: value for key, value in tree.items() if _is_index(key)}) or None
+    )
+
+
+def _is_index(key: str) -> bool:
+    return key.isdecimal() and len(key) < 10
+
+
+def _with_lists(tree: Any) -> Any:
+    if not isinstance(tree, dict):
+        return tree
+    if all(map(_is_index, tree)):
+        return [_with_lists(tree[key]) for key in sorted(tree, key=int)]
+    return {key: _with_lists(value) for key, value in tree.items()}

@@ -1,0 +1,54 @@
+"""What tracing tools share: calls out of order, wrapped in other calls, and in their own shape."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ctxlint.readers.apis.messages import is_message_list
+from ctxlint.readers.apis.replies import Reply
+from ctxlint.readers.apis.request import find_messages
+from ctxlint.readers.collector import Collector
+from ctxlint.readers.logs.bodies import to_request
+from ctxlint.readers.node import Node
+
+
+class TracedCall(Struct):
+    body: Node
+    reply: Reply
+    parent: str | None = None
+
+
+def as_body(recorded: Node) -> Node:
+    """A traced input is a request body or only its messages. Some tracers list the tools among those."""
+    recorded = recorded.decoded()
+    if not is_message_list(recorded.value):
+        return recorded
+    messages, tools = [], []
+    for message in recorded:
+        content = message["content"]
+        if message["role"].value == "tool" and ("function" in content or "input_schema" in content):
+            tools.append(content)
+        else:
+            messages.append(message)
+    # The list keeps its values, because a message list is recognised by them.
+    in_place = len(messages) == len(recorded.value) or messages[-1].route.keys[-1] == len(messages) - 1
+    kept = recorded.holding([message.value if in_place else message.fields() for message in messages])
+    return recorded.holding({"messages": kept, "tools": tools})
+
+
+def add_traced_calls(collector: Collector, calls: dict[object, TracedCall], format_name: str) -> None:
+    """A call that encloses another is a wrapper, unless it alone has the messages."""
+    messages = {key: find_messages(call.body) for key, call in calls.items()}
+    wrappers = {call.parent for key, call in calls.items() if messages[key] is not None}
+    for key in reversed(calls):  # wrappers nest
+        if key in wrappers:
+            wrappers.add(calls[key].parent)
+    for key, call in sorted(calls.items(), key=lambda item: item[1].reply.time or 0):
+        found = messages[key]
+        if key in wrappers or (found is None and call.parent in messages.keys() - wrappers):
+            continue
+        if found is None:
+            collector.contentless_calls += 1
+        elif request := to_request(collector, call.body, found, call.reply):
+            # Tracers rewrite the request, so its dialect and its cache markers are unknown.
+            request.call = replace(request.call, api=None, breakpoints=(), answered=True)
+            collector.add_request(request, format_name)
