@@ -74,10 +74,12 @@ class Block(Struct, frozen=True, eq=False):
     is_error: bool = False
     injected: bool = False  # has the user's role, but the recording says that no person typed it
     document: bool = False  # the API marks it as a document or search result
+    cited: bool = False  # a document with citations switched on
     provider_run: bool = False  # a built-in tool, or a call or result that the provider handles
     deferred: bool = False  # a tool that is left out of the context until a search loads it
     loads_tools: tuple[str, ...] = ()  # deferred tools that this block brings in
     opaque_length: int = 0  # characters of signature or encrypted content, which are not text
+    opaque_start: str = ""  # its first four characters, which show a signature's format
     media: Media | None = None
 
 

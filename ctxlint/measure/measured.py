@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from ctxlint.measure.cache_use import CacheUse
+from ctxlint.measure.cache import CacheUse
 from ctxlint.measure.catalogue import Model
+from ctxlint.measure.changes import Change
 from ctxlint.measure.sections import Section, Span
 from ctxlint.model import Block, Call, Thread
 
@@ -18,19 +19,26 @@ Result = TypeVar("Result")
 
 class MeasuredCall(Struct, frozen=True, eq=False):
     call: Call
-    model: Model | None  # None when the catalogue does not know it
+    model: Model
     window: int | None  # the most input that the model accepts
     kept: int  # leading history blocks that it shares with the call before
     estimated: int  # never looks at this call's reported usage
     sections: Mapping[Section, int]  # add up to `total`
     uncounted: tuple[str, ...] = ()  # what makes the estimate a lower bound, such as "a remote image"
     cache: CacheUse = CacheUse()
+    changes: tuple[Change, ...] = ()  # from the call before, in cache order
+    read: int = 0  # from the cache: as reported, or else as replayed
+    stable: int = 0  # what a stable, well-marked prefix would have let it read
     cost: float | None = None  # dollars for the input
-    stable_cost: float | None = None  # the same, had the prefix been stable and cached
+    stable_cost: float | None = None
+    miss_rate: float | None = None  # the extra dollars for a token that misses the cache
 
     @property
     def total(self) -> int:
         return self.call.usage.input if self.call.usage else self.estimated
+
+    def missed(self, tokens: int) -> "Waste":
+        return Waste(tokens, None if self.miss_rate is None else tokens * self.miss_rate)
 
 
 class Waste(Struct, frozen=True):
@@ -51,7 +59,6 @@ class MeasuredThread:
     tokens: Mapping[Block, int]  # each block's estimate, with its framing
     spans: Mapping[Block, tuple[Span, ...]]  # each block's text, divided among sections
     count: Callable[[str], int]  # tokens of any text on this thread's model
-    counting: str  # how far the estimates go: exact, calibrated or approximate
     # Shared by a recording's threads, so that a prompt sent by 10,000 of them is scanned once.
     scans: dict[Hashable, Any] = field(default_factory=dict)
 

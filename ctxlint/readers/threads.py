@@ -163,7 +163,11 @@ def _continues(thread: OpenThread, call: Call, history: list[Block], clues: list
     if thread.anchor is not None:
         clue = _clue(thread.anchor)
         places = [n + 1 for n, other in enumerate(clues) if other == clue]
-        return any(_goes_on(thread.after_anchor, history[place:]) for place in places[-3:])
+        # Call ids are not unique, so some of what came before must be familiar too.
+        return any(
+            _goes_on(thread.after_anchor, history[place:]) and 3 * sum(map(thread.has_seen, history[:place])) >= place
+            for place in places[-3:]
+        )
     return _goes_on(thread.after_anchor, history)
 
 

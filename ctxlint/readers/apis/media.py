@@ -32,12 +32,13 @@ def read_image(part: Node, role: Role) -> list[Block]:
 
 def read_file(part: Node, role: Role) -> list[Block]:
     """A document, which is text when the request holds it as text."""
-    inline = part["source"]["type"].value in ("text", "content") or "text" in part["source"]
+    inline = part["source"]["type"].value in ("text", "content") or bool(part["source"].first("text", "content"))
     content = part["source"].first("data", "content", "text") if inline else part.first("content", "text")
     if content.value is None or part["type"].value == "blob":
         return [_read(part, role, is_image=False)]
     text = "\n".join((piece.first("text") or piece).as_text() for piece in content.each())
-    return [Block("text", role, text, content.route, name=part.label("title", "path", "name"), document=True)]
+    name, cited = part.label("title", "path", "name"), bool(part["citations"]["enabled"])
+    return [Block("text", role, text, content.route, name=name, document=True, cited=cited)]
 
 
 def _read(part: Node, role: Role, *, is_image: bool) -> Block:
@@ -51,7 +52,8 @@ def _read(part: Node, role: Role, *, is_image: bool) -> Block:
     encoded = payload.encode(errors="replace")
     data = None if ":" in payload[:10] or "file_id" in inner else _from_base64(encoded)
     if data and (part.label("format") in _TEXT_FORMATS or (media_type or "").startswith("text/")):
-        return Block("text", role, data.decode(errors="replace"), part.route, document=True)
+        cited = bool(part["citations"]["enabled"])
+        return Block("text", role, data.decode(errors="replace"), part.route, document=True, cited=cited)
     media_type = media_type or mimetypes.types_map.get(f".{inner.label('format') or part.label('format')}")
     is_image = is_image or (media_type or "").startswith("image")
     media = Media(

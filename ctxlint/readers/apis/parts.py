@@ -26,7 +26,7 @@ def read_part(part: Node, role: Role) -> list[Block]:
     reader, inner = _find_reader(part)
     blocks = reader(inner, role) if reader else [_unknown(part, role)]
     if signature := part.label("thoughtSignature", "thought_signature"):
-        blocks[0] = replace(blocks[0], opaque_length=len(signature))
+        blocks[0] = replace(blocks[0], opaque_length=len(signature), opaque_start=signature[:4])
     return blocks
 
 
@@ -110,6 +110,7 @@ def read_result(part: Node, role: Role = "tool") -> list[Block]:
         failed = failed or "error" in content
         content = wrapped if isinstance(wrapped.value, str) else content
     pieces = _result_pieces(content)
+    pieces += (block for attached in part["parts"].each() for block in read_part(attached, "tool"))
     texts = [piece for piece in pieces if piece.kind == "text" and not piece.document]
     result = Block(
         "tool_result",

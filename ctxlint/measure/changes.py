@@ -1,0 +1,107 @@
+"""How a call differs from the one before it. Tools, system prompt and history are judged apart."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from os.path import commonprefix
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.measure.catalogue import Model
+from ctxlint.measure.ledger import cached_text
+from ctxlint.model import Block, Call
+
+ChangeKind = Literal[
+    "tools",
+    "system",
+    "edited",
+    "reordered",
+    "inserted",
+    "trimmed",
+    "compacted",
+    "replaced",  # a throwaway last message, which costs only itself
+    "rewound",
+]
+REWRITES = ("edited", "reordered", "inserted", "trimmed")
+
+
+class Change(Struct, frozen=True):
+    kind: ChangeKind
+    position: int  # of the first differing block in `Call.blocks()`
+    before: Block | None
+    after: Block | None
+    offset: int = 0  # the first differing character
+    dropped: tuple[Block, ...] = ()
+    # Tokens that it alone keeps from the cache. They end where the call's next change begins.
+    lost: int = 0
+    harmless: bool = False  # reported usage shows a hit all the same
+
+
+def find_changes(before: Call, call: Call, kept: int, model: Model) -> list[Change]:
+    changes = []
+    if before.tools != call.tools and (change := _tool_change(before, call)):
+        changes.append(change)
+    if before.system != call.system and (change := _system_change(before, call, model)):
+        changes.append(change)
+    if kept < len(before.history) and not call.settings.server_history:
+        changes += filter(None, [_history_change(before, call, kept, model)])
+    return changes
+
+
+def _difference(kind: ChangeKind, position: int, old: Block | None, new: Block | None) -> Change:
+    offset = len(commonprefix([old.text, new.text])) if old and new else 0
+    return Change(kind, position, old, new, offset)
+
+
+def _tool_change(before: Call, call: Call) -> Change | None:
+    # A tool that a search has surfaced is added to the history, not to the prefix.
+    deferred = {tool.name for tool in (*before.tools, *call.tools) if tool.deferred}
+    loaded = ([tool for tool in tools if tool.name not in deferred] for tools in (before.tools, call.tools))
+    for old, new in zip_longest(*loaded):
+        if old is not new:
+            return _difference("tools", call.tools.index(new) if new else len(call.tools), old, new)
+    return None
+
+
+def _system_change(before: Call, call: Call, model: Model) -> Change | None:
+    for position, (old, new) in enumerate(zip_longest(before.system, call.system)):
+        old_text = cached_text(old, before, model) if old else ""
+        new_text = cached_text(new, call, model) if new else ""
+        if old_text != new_text:
+            offset = len(new.text) - len(new_text) + len(commonprefix([old_text, new_text])) if new else 0
+            return Change("system", len(call.tools) + position, old, new, offset)
+    return None
+
+
+def _history_change(before: Call, call: Call, kept: int, model: Model) -> Change | None:
+    def counts(block: Block) -> bool:
+        return model.traits.keeps_reasoning or block.kind != "reasoning"
+
+    old = [block for block in before.history[kept:] if counts(block)]
+    places = [place for place in range(kept, len(call.history)) if counts(call.history[place])]
+    new = [call.history[place] for place in places]
+    same = next((n for n, (a, b) in enumerate(zip_longest(old, new)) if a is not b), len(old))
+    old, new = old[same:], new[same:]
+    if not old:
+        return None
+    position = len(call.tools) + len(call.system) + (places[same] if new else len(call.history))
+    remaining = set(new)
+    dropped = tuple(block for block in old if block not in remaining)
+    found = _difference(_history_kind(old, new, dropped, call), position, old[0], new[0] if new else None)
+    return Change(found.kind, position, found.before, found.after, found.offset, dropped)
+
+
+def _history_kind(old: Sequence[Block], new: Sequence[Block], dropped: Sequence[Block], call: Call) -> ChangeKind:
+    known = set(old)
+    if call.compacted or any(block.kind == "summary" and block not in known for block in new):
+        return "compacted"
+    if all(block.role in ("user", "system") for block in old):
+        return "replaced"
+    if not dropped:
+        return "reordered" if [block for block in new if block in known] != old else "inserted"
+    if len(dropped) == len(old) and call.api is None:
+        return "rewound"
+    # An edit leaves something in the place of what it removed.
+    first_kept = next((n for n, block in enumerate(new) if block in known), 0)
+    gap = next((n for n, block in enumerate(old) if block is new[first_kept]), len(old)) if new else len(old)
+    return "trimmed" if gap > first_kept and gap < len(old) + (not new) else "edited"

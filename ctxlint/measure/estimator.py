@@ -1,0 +1,31 @@
+"""Tokens of a block or a request's overhead on one model: its rendering's terms times their coefficients."""
+
+import json
+from functools import cache
+from typing import Any
+
+from ctxlint.measure.bundled import DATA
+from ctxlint.measure.rendering.base import Rendering, Terms
+from ctxlint.measure.rendering.claude import ClaudeRendering
+from ctxlint.measure.rendering.gemini import GeminiRendering
+from ctxlint.measure.rendering.openai import OpenAiRendering
+from ctxlint.measure.text_tokens import TextCounter
+from ctxlint.measure.traits import Traits
+
+_RENDERINGS = {"openai": OpenAiRendering, "claude": ClaudeRendering, "gemini": GeminiRendering}
+
+
+@cache
+def coefficients() -> dict[str, Any]:
+    loaded: dict[str, Any] = json.loads((DATA / "coefficients.json").read_bytes())
+    return loaded
+
+
+class Estimator:
+    def __init__(self, traits: Traits) -> None:
+        self.count = TextCounter(traits.vocabulary, coefficients()["text"].get(traits.text))
+        self.rendering = _RENDERINGS.get(traits.family, Rendering)(traits, self.count)
+        self._costs = coefficients()["framing"].get(traits.profile, {}) | {"text": 1}
+
+    def tokens(self, terms: Terms) -> float:
+        return max(0, sum(self._costs.get(name, 0) * amount for name, amount in terms.items()))

@@ -1,0 +1,186 @@
+"""Measures a recording: each call's size, sections, cache use and cost."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ctxlint.measure.cache import CacheReplay, CacheUse, share_out_loss
+from ctxlint.measure.catalogue import Model, ModelOverride, find_model
+from ctxlint.measure.changes import Change, find_changes
+from ctxlint.measure.cost import rates_for
+from ctxlint.measure.estimator import Estimator
+from ctxlint.measure.ledger import BlockSizes, Ledger
+from ctxlint.measure.measured import MeasuredCall, MeasuredThread
+from ctxlint.measure.sections import Section
+from ctxlint.measure.traits import Traits
+from ctxlint.model import Api, Block, Call, Recording, Thread
+
+
+class ModelChoice(Struct, frozen=True):
+    """What the user says about the model, over what the recording says."""
+
+    name: str | None = None
+    window: int | None = None
+    overrides: Mapping[str, ModelOverride] = {}
+
+
+def measure(recording: Recording, choice: ModelChoice) -> list[MeasuredThread]:
+    shared = _Shared(choice)
+    meters = [_ThreadMeter(thread, shared) for thread in recording.threads]
+    shared.count_ahead(meters)
+    # The cache sees the calls of all threads in the order that they were made.
+    turns = sorted(((call.index, n) for n, meter in enumerate(meters) for call in meter.thread.calls))
+    for _, n in turns:
+        meters[n].measure_next_call()
+    return [meter.finish() for meter in meters]
+
+
+class _Shared:
+    def __init__(self, choice: ModelChoice) -> None:
+        self.choice = choice
+        self.cache = CacheReplay()
+        self.scans: dict[Hashable, Any] = {}
+        self._models: dict[tuple[str | None, Api | None], Model] = {}
+        self._estimators: dict[Traits, Estimator] = {}
+
+    def model(self, call: Call) -> Model:
+        key = (self.choice.name or call.model, call.api)
+        if key not in self._models:
+            self._models[key] = find_model(*key, self.choice.overrides)
+        return self._models[key]
+
+    def estimator(self, model: Model) -> Estimator:
+        if model.traits not in self._estimators:
+            self._estimators[model.traits] = Estimator(model.traits)
+        return self._estimators[model.traits]
+
+    def count_ahead(self, meters: list["_ThreadMeter"]) -> None:
+        texts: dict[Estimator, list[str]] = {}
+        for meter in meters:
+            estimator = self.estimator(self.model(meter.thread.calls[0]))
+            blocks = _new_blocks(meter.thread)
+            texts.setdefault(estimator, []).extend(b.text for b in blocks if b.kind not in ("tool", "tool_call"))
+        for estimator, pending in texts.items():
+            estimator.count.prepare(pending)
+
+
+def _new_blocks(thread: Thread) -> Iterator[Block]:
+    for before, call in zip((None, *thread.calls), thread.calls, strict=False):
+        yield from call.system
+        yield from call.history[call.history.shared_with(before.history) if before else 0 :]
+
+
+class _ThreadMeter:
+    def __init__(self, thread: Thread, shared: _Shared) -> None:
+        self.thread = thread
+        self._shared = shared
+        self._calls: list[MeasuredCall] = []
+        self._sizes: dict[Traits, BlockSizes] = {}
+        self._ledger: Ledger | None = None
+        self._largest_answered = max((call.usage.input for call in thread.calls if call.usage), default=0)
+
+    def measure_next_call(self) -> None:
+        call = self.thread.calls[len(self._calls)]
+        before = self._calls[-1] if self._calls else None
+        model = self._shared.model(call)
+        kept = call.history.shared_with(before.call.history) if before else 0
+        ledger = self._advance(call, model, kept)
+        estimates = ledger.sections()
+        estimated = max(1, round(sum(estimates.values())))
+        changes = find_changes(before.call, call, kept, model) if before else []
+        measured = MeasuredCall(
+            call=call,
+            model=model,
+            window=self._window(model),
+            kept=kept,
+            estimated=estimated,
+            sections=self._sections(estimates, estimated, call),
+            uncounted=ledger.uncounted(),
+            cache=self._shared.cache.use(ledger, changes) if self.thread.verbatim else CacheUse(),
+        )
+        self._calls.append(_with_losses_and_cost(measured, before, changes, ledger))
+
+    def _advance(self, call: Call, model: Model, kept: int) -> Ledger:
+        if self._ledger is None or self._ledger.model is not model:
+            sizes = self._sizes.setdefault(model.traits, BlockSizes(self._shared.estimator(model)))
+            self._ledger, kept = Ledger(sizes, model), 0
+        self._ledger.advance(call, kept)
+        return self._ledger
+
+    def _window(self, model: Model) -> int | None:
+        window = self._shared.choice.window or self.thread.window
+        if window or not model.window or self._largest_answered <= model.window:
+            return window or model.window
+        # The provider accepted more than the table allows, as Claude does with its long-context option.
+        return 1_000_000 if model.traits.family == "claude" and self._largest_answered <= 1_000_000 else None
+
+    def _sections(self, estimates: dict[Section, float], estimated: int, call: Call) -> dict[Section, int]:
+        total = call.usage.input if call.usage else estimated
+        if total > estimated and (self.thread.partial or call.settings.server_history):
+            return _apportion(estimates, estimated) | {"unrecorded": total - estimated}
+        return _apportion(estimates, total)
+
+    def finish(self) -> MeasuredThread:
+        assert self._ledger is not None  # a thread has at least one call
+        last = self._ledger.sizes
+        for block in self.thread.tail:
+            last.measure(block, None)
+        sizes = [*self._sizes.values(), last]
+        return MeasuredThread(
+            thread=self.thread,
+            calls=tuple(self._calls),
+            tokens={block: round(count) for block, count in chain(*(size.tokens.items() for size in sizes))},
+            spans=dict(chain(*(size.spans.items() for size in sizes))),
+            count=lambda text: round(last.estimator.count(text)),
+            scans=self._shared.scans,
+        )
+
+
+def _apportion(weights: dict[Section, float], total: int) -> dict[Section, int]:
+    """Whole numbers in these proportions that add up to exactly `total`."""
+    weights = {section: weight for section, weight in weights.items() if weight > 1e-6} or {"history": 1}
+    scale, running, given, shares = total / sum(weights.values()), 0.0, 0, {}
+    for section, weight in weights.items():
+        running += weight * scale
+        shares[section], given = round(running) - given, round(running)
+    return {section: share for section, share in shares.items() if share}
+
+
+def _with_losses_and_cost(
+    measured: MeasuredCall, before: MeasuredCall | None, changes: list[Change], ledger: Ledger
+) -> MeasuredCall:
+    call, cache, traits = measured.call, measured.cache, measured.model.traits
+    unrecorded = measured.sections.get("unrecorded", 0)
+    scale = (measured.total - unrecorded) / measured.estimated
+    stable = _stable_prefix(measured, before, changes, ledger) * scale
+    stable = stable + unrecorded if before else 0
+    if not traits.caches or stable < traits.cache_minimum:
+        stable = 0
+    reported = call.usage.cache_read if call.usage else None
+    read = reported if reported is not None else 0 if call.usage else (cache.reusable or 0) * scale
+    written = (call.usage.cache_write or 0) if call.usage else cache.written
+    changes = share_out_loss(changes, ledger, max(0, stable - unrecorded) / scale, max(0, (reported or 0) - unrecorded) / scale)
+    changes = [replace(change, lost=round(change.lost * scale)) for change in changes]
+    stable = round(max(stable, read))
+    measured = replace(measured, read=round(read), stable=stable, changes=tuple(changes))
+    if (rates := rates_for(measured.model, call, measured.total)) is None:
+        return measured
+    cost = rates.cost(measured.total, read, written)
+    stable_cost = min(cost, rates.cost(measured.total, stable, measured.total - stable if traits.cache_markers else 0))
+    miss_rate = (rates.write if written else rates.plain) - rates.read
+    return replace(measured, cost=cost, stable_cost=stable_cost, miss_rate=miss_rate)
+
+
+def _stable_prefix(measured: MeasuredCall, before: MeasuredCall | None, changes: list[Change], ledger: Ledger) -> float:
+    """What the call could have read had nothing changed but for a deliberate compaction or a throwaway message."""
+    if before is None:
+        return 0
+    if changes and changes[-1].kind in ("compacted", "replaced", "rewound"):
+        return ledger.tokens_before(changes[-1].position)
+    known = set(before.call.history[measured.kept :])
+    history = measured.call.history
+    last_known = next((n for n in range(len(history), measured.kept, -1) if history[n - 1] in known), measured.kept)
+    return ledger.tokens_before(len(ledger) - len(history) + last_known)

@@ -1,0 +1,1 @@
+"""How each family renders a request, as named terms. data/coefficients.json says what a term costs."""

@@ -1,0 +1,65 @@
+"""Fits the text coefficients: how another tokenizer's count follows from tiktoken's and the characters.
+
+    python scripts/calibrate_text.py RECORDINGS DEEPSEEK_TOKENIZER_JSON
+
+The texts come from a folder of recordings, which should include Chinese. The teachers are ctok, a
+reconstruction of Claude's two tokenizers that needs Python 3.12, and DeepSeek's tokenizer.json.
+"""
+
+import json
+import random
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import ctok
+import numpy as np
+from fitting import fit, save_coefficients, summary
+from recordings import read_folder
+from tokenizers import Tokenizer
+
+from ctxlint.measure.text_tokens import text_terms
+
+PER_FILE, LONGEST = 25, 3000
+
+
+def sample_texts(folder: Path) -> list[str]:
+    """A few texts from each file, and more of the rarer Chinese ones."""
+    rng, sample = random.Random(0), []
+    for recording in read_folder(folder):
+        blocks = (block for thread in recording.threads for block in thread.calls[-1].blocks())
+        texts = sorted({block.text[:LONGEST] for block in blocks if len(block.text) > 40})
+        chinese = [text for text in texts if text_terms(text, "o200k_base")["cjk"] > len(text) / 10]
+        for group, limit in ((texts, PER_FILE), (chinese, 3 * PER_FILE)):
+            sample += rng.sample(group, min(limit, len(group)))
+    return sample
+
+
+def claude(version: str) -> Callable[[str], int]:
+    framing = ctok.token_count("a", version) - 1
+    return lambda text: ctok.token_count(text, version) - framing
+
+
+def main(folder: Path, deepseek_file: str) -> None:
+    deepseek = Tokenizer.from_file(deepseek_file)
+    teachers = {
+        "claude": claude("3.0"),
+        "claude-new": claude("4.8"),
+        "deepseek": lambda text: len(deepseek.encode(text, add_special_tokens=False).ids),
+    }
+    texts = sample_texts(folder)
+    terms = [text_terms(text, "o200k_base") for text in texts]
+    is_chinese = np.array([row["cjk"] > len(text) / 10 for row, text in zip(terms, texts, strict=True)])
+    fitted = {}
+    for name, teacher in teachers.items():
+        truth = np.array([teacher(text) for text in texts], dtype=float)
+        fitted[name] = fit(terms, truth, dict.fromkeys(terms[0], 0) | {"tokens": 1}, np.sqrt(truth))
+        estimates = np.array([sum(fitted[name][key] * row[key] for key in row) for row in terms])
+        errors = estimates / truth - 1
+        print(name, json.dumps(fitted[name]))
+        print(f"  all {summary(errors)}; Chinese {summary(errors[is_chinese])}")
+    save_coefficients("text", fitted)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2]) if len(sys.argv) == 3 else sys.exit(__doc__)
