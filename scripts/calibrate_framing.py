@@ -27,8 +27,22 @@ from ctxlint.readers import read_value
 # Documented or customary values. They hold for any term that the data says too little about.
 COMMON = {"request": 3, "message": 4, "system": 4, "schema_text": 1, "tool_text": 1, "call": 8, "result": 5}
 COMMON |= {"reasoning_text": 1}
-OPENAI = COMMON | {"tools": 16, "responses_tools": 16, "tools_with_system": -4, "further_call": 12, "schema": 12}
-CLAUDE = COMMON | {"request": 4, "message": 3, "system": 1, "tool": 4, "call": 42, "further_call": 15, "argument": 13}
+OPENAI = COMMON | {
+    "tools": 16,
+    "responses_tools": 16,
+    "tools_with_system": -4,
+    "further_call": 12,
+    "schema": 12,
+}
+CLAUDE = COMMON | {
+    "request": 4,
+    "message": 3,
+    "system": 1,
+    "tool": 4,
+    "call": 42,
+    "further_call": 15,
+    "argument": 13,
+}
 CLAUDE |= {"further_result": 20, "manual_thinking": 29, "citations": 560, "schema": 125, "image": 3}
 GEMINI = COMMON | {"request": 0, "message": 1, "system": 1, "schema_text": 0, "call": 3}
 GEMINI |= {"signature": 0.2}
@@ -60,7 +74,9 @@ def request_terms(call: Call, rendering: Rendering) -> Counter[str]:
     loaded = {name for block in history for name in block.loads_tools}
     for block in (*call.tools, *call.system):
         terms.update(rendering.block(block, None) if not block.deferred or block.name in loaded else {})
-    turn = max((n for n, block in enumerate(history) if block.role == "user" and block.opens_message), default=0)
+    turn = max(
+        (n for n, block in enumerate(history) if block.role == "user" and block.opens_message), default=0
+    )
     for position, block in enumerate(history):
         own = rendering.block(block, history[position - 1] if position else None)
         if position < turn and not traits.keeps_reasoning:
@@ -84,7 +100,11 @@ def read_rows(folder: Path) -> list[Row]:
 def fit_gemini_text(rows: list[Row]) -> dict[str, float]:
     """Gemini's tokenizer has no teacher here, so its character classes are fitted on requests of plain text."""
     plain = [row for row in rows if row.traits.family == "gemini" and not row.call.tools]
-    plain = [row for row in plain if all(block.kind == "text" and not block.opaque_length for block in row.call.history)]
+    plain = [
+        row
+        for row in plain
+        if all(block.kind == "text" and not block.opaque_length for block in row.call.history)
+    ]
     terms = []
     for row in plain:
         terms.append(Counter(messages=row.terms["message"] + row.terms["system"]))
@@ -107,7 +127,9 @@ def fit_profiles(rows: list[Row]) -> dict[str, dict[str, float]]:
         pooled = fit_rows(members, {name: priors.get(name, 0) for name in sorted(names)})
         for profile in sorted({row.traits.profile for row in members}):
             fitted[profile] = fit_rows([row for row in members if row.traits.profile == profile], pooled)
-    return {profile: {name: cost for name, cost in costs.items() if cost} for profile, costs in fitted.items()}
+    return {
+        profile: {name: cost for name, cost in costs.items() if cost} for profile, costs in fitted.items()
+    }
 
 
 def fit_rows(rows: list[Row], priors: dict[str, float]) -> dict[str, float]:

@@ -13,7 +13,6 @@ COEFFICIENTS = DATA / "coefficients.json"
 PULL = 1.5  # a prior weighs as much as this many rows
 
 
-
 def fit(
     rows: Sequence[Mapping[str, float]], truth: np.ndarray, priors: Mapping[str, float], scale: np.ndarray
 ) -> dict[str, float]:

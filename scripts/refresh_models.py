@@ -20,7 +20,18 @@ from ctxlint.measure.model_names import spellings
 from ctxlint.measure.traits import traits_of
 
 SOURCE = "LiteLLM's model_prices_and_context_window.json (MIT licence)"
-MAKERS = {"openai", "anthropic", "gemini", "deepseek", "mistral", "xai", "moonshot", "zai", "minimax", "cohere_chat"}
+MAKERS = {
+    "openai",
+    "anthropic",
+    "gemini",
+    "deepseek",
+    "mistral",
+    "xai",
+    "moonshot",
+    "zai",
+    "minimax",
+    "cohere_chat",
+}
 MAKERS_THAT_HOST_OTHERS = {"dashscope": "qw", "volcengine": "doubao"}
 CLOUDS = ("bedrock", "vertex_ai", "azure")
 REGIONAL = re.compile(r"^(us|eu|apac|au|jp|ca|us-gov)\.|/.+/")
@@ -48,7 +59,11 @@ def prices(row: dict[str, Any]) -> Prices | None:
 
     if not (plain := per_million("input_cost_per_token")):
         return None
-    tiers = [(int(m[1]), key) for key in row if (m := re.fullmatch(r"input_cost_per_token_above_(\d+)k_tokens", key))]
+    tiers = [
+        (int(m[1]), key)
+        for key in row
+        if (m := re.fullmatch(r"input_cost_per_token_above_(\d+)k_tokens", key))
+    ]
     write = per_million("cache_creation_input_token_cost")
     return Prices(
         plain,
@@ -87,7 +102,9 @@ def main(price_file: Path) -> None:
     for name, entry in read_entries(json.loads(price_file.read_bytes())).items():
         if name not in models or entry.rank <= models[name].rank:
             models[name] = entry
-    rows = ",\n".join(f"{json.dumps(name)}:{msgspec.json.encode(models[name]).decode()}" for name in sorted(models))
+    rows = ",\n".join(
+        f"{json.dumps(name)}:{msgspec.json.encode(models[name]).decode()}" for name in sorted(models)
+    )
     target.write_text(f'{{"date":"{date.today()}","source":"{SOURCE}","models":{{\n{rows}\n}}}}\n')
     print(f"{len(models)} models")
 

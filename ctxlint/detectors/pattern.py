@@ -1,53 +1,82 @@
-"""Patterns from rule files. RE2 runs them, so that none can take more than linear time."""
+"""A general detector: text that must, or must not, be in the context."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal
 
-import re2
+from ctxlint.detectors.shared.hit import Hit, Quote
+from ctxlint.detectors.shared.patterns import Pattern
+from ctxlint.detectors.shared.prose import line_around
+from ctxlint.detectors.shared.scope import Scope
+from ctxlint.measure.measured import MeasuredThread, Waste
+from ctxlint.measure.sections import Section, Span
+from ctxlint.model import Block
+
+SAMPLE_VALUES = {"name": "", "match": ""}
+_MOST_MATCHES = 100  # in one stretch of text
 
 
-@lru_cache(maxsize=64)
-def _utf8(text: str) -> bytes:
-    # A lone surrogate becomes one "?", which keeps character offsets true.
-    return text.encode(errors="replace")
+class Options(Scope, kw_only=True):
+    must_be: Literal["absent", "present"] = "absent"
+    patterns: Pattern | None = None
+    phrases: tuple[str, ...] = ()  # plain text, where a pattern is more than is needed
+    unless: Pattern | None = None  # excuses a match on the same line
+    when: tuple[Section, ...] = ()  # only calls with one of these sections need the text
+
+    def __post_init__(self) -> None:
+        if self.patterns is None and not self.phrases:
+            raise ValueError("give `patterns` or `phrases`")
 
 
-class Pattern:
-    """A regular expression, or a list of alternatives. Letter case is ignored unless it says `(?-i)`."""
+def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    if options.patterns or options.phrases:
+        yield from (_unwanted if options.must_be == "absent" else _missing)(thread, options)
 
-    def __init__(self, source: str | Sequence[str]) -> None:
-        alternatives = [source] if isinstance(source, str) else source
-        self.source = "|".join(f"(?:{alternative})" for alternative in alternatives)
-        options = re2.Options()
-        options.case_sensitive = False
-        options.log_errors = False
-        try:
-            # An empty list matches nothing.
-            self._compiled = re2.compile(_utf8(self.source or r"[^\x00-\x{10FFFF}]"), options)
-        except re2.error as error:
-            raise ValueError(f"bad pattern: {error.args[0].decode(errors='replace')}") from None
 
-    def __bool__(self) -> bool:
-        return bool(self.source)
+def _unwanted(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    for block, span in options.spans(thread, thread.stays):
+        for start, end in _matches(thread, block, span, options):
+            match = block.text[start:end]
+            yield Hit(
+                cause=re.sub(r"\d{3,}", "", match.lower()),
+                at=Quote(block, start, end),
+                values={"name": options.description, "match": Quote(block, start, end)},
+                waste=Waste.of_size(thread.count(match)),
+                tool=block.name if block.kind.startswith("tool") else None,
+            )
 
-    def found_in(self, text: str) -> bool:
-        return self._compiled.search(_utf8(text)) is not None
 
-    def matches(self, text: str) -> bool:
-        """Whether the whole text matches."""
-        return self._compiled.fullmatch(_utf8(text)) is not None
-
-    def first(self, text: str) -> tuple[int, int] | None:
-        return next(self.spans(text), None)
-
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        """The start and end of each match, in characters."""
-        data = _utf8(text)
-        if len(data) == len(text):
-            yield from (match.span() for match in self._compiled.finditer(data))
+def _missing(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    present = 0
+    for call, left, entered in thread.turnover:
+        for sign, blocks in ((-1, left), (1, entered)):
+            present += sign * sum(
+                bool(_matches(thread, *found, options)) for found in options.spans(thread, blocks)
+            )
+        if not present and (not options.when or any(name in call.sections for name in options.when)):
+            first = next(
+                (Quote(b, span.start) for b, span in options.spans(thread, call.call.blocks())), None
+            )
+            yield Hit(cause="missing", call=call, at=first, values={"name": options.description, "match": ""})
             return
-        byte = character = 0
-        for match in self._compiled.finditer(data):
-            start = character + len(data[byte : match.start()].decode(errors="ignore"))
-            byte, character = match.end(), start + len(match.group().decode(errors="ignore"))
-            yield start, character
+
+
+def _matches(thread: MeasuredThread, block: Block, span: Span, options: Options) -> list[tuple[int, int]]:
+    found = thread.once(
+        _search, block.text[span.start : span.end], thread.once(_wanted, options), options.unless
+    )
+    return [(span.start + start, span.start + end) for start, end in found]
+
+
+def _wanted(options: Options) -> Pattern:
+    return Pattern(
+        [*([options.patterns.source] if options.patterns else []), *map(Pattern.quoted, options.phrases)]
+    )
+
+
+def _search(text: str, wanted: Pattern, unless: Pattern | None) -> list[tuple[int, int]]:
+    spans = (
+        s for s in wanted.spans(text) if not (unless and unless.found_in(text[slice(*line_around(text, *s))]))
+    )
+    return list(islice(spans, _MOST_MATCHES))

@@ -59,13 +59,17 @@ class CacheReplay:
 
     def _best_effort(self, ledger: Ledger, changes: Sequence[Change]) -> CacheUse:
         positions = range(1, len(ledger) + 1)
-        shared = bisect_left(positions, True, key=lambda position: ledger.digest(position) not in self._prefixes)
+        shared = bisect_left(
+            positions, True, key=lambda position: ledger.digest(position) not in self._prefixes
+        )
         self._prefixes.update(ledger.digest(position) for position in positions[shared:])
         tokens = ledger.tokens_before(shared)
         if changes and changes[0].position == shared:
             tokens = tokens_ahead_of(changes[0], ledger)
         traits = ledger.model.traits
-        return CacheUse(int(tokens // traits.cache_step * traits.cache_step) if tokens >= traits.cache_minimum else 0)
+        return CacheUse(
+            int(tokens // traits.cache_step * traits.cache_step) if tokens >= traits.cache_minimum else 0
+        )
 
 
 def tokens_ahead_of(change: Change, ledger: Ledger) -> float:
@@ -73,7 +77,9 @@ def tokens_ahead_of(change: Change, ledger: Ledger) -> float:
     if ledger.model.traits.cache_markers:
         return 0 if change.kind == "tools" else ledger.tokens_before(change.position)
     within = change.offset / len(change.after.text) if change.after and change.after.text else 0
-    return ledger.tokens_before(change.position) + (within * ledger.sizes.tokens[change.after] if change.after else 0)
+    return ledger.tokens_before(change.position) + (
+        within * ledger.sizes.tokens[change.after] if change.after else 0
+    )
 
 
 def share_out_loss(changes: Sequence[Change], ledger: Ledger, stable: float, read: float) -> list[Change]:

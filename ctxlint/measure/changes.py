@@ -91,7 +91,9 @@ def _history_change(before: Call, call: Call, kept: int, model: Model) -> Change
     return Change(found.kind, position, found.before, found.after, found.offset, dropped)
 
 
-def _history_kind(old: Sequence[Block], new: Sequence[Block], dropped: Sequence[Block], call: Call) -> ChangeKind:
+def _history_kind(
+    old: Sequence[Block], new: Sequence[Block], dropped: Sequence[Block], call: Call
+) -> ChangeKind:
     known = set(old)
     if call.compacted or any(block.kind == "summary" and block not in known for block in new):
         return "compacted"

@@ -97,7 +97,9 @@ class Ledger:
         sections = {name: self._head_sections[name] + self._sections[name] for name in SECTIONS}
         overhead = self.sizes.estimator.tokens(self.sizes.estimator.rendering.request_overhead(self.call))
         # The request's own framing goes with the question, and an output schema with the system prompt.
-        owner: Section = "system" if self.call.settings.output_schema else "question" if self._question else "history"
+        owner: Section = (
+            "system" if self.call.settings.output_schema else "question" if self._question else "history"
+        )
         sections["history"] -= self._question
         sections["question"] = self._question
         sections["reasoning"] = self._live_reasoning(len(self._prefixes) - 1)
@@ -128,7 +130,9 @@ class Ledger:
         if depth <= 0:
             return hash((self.model.name, head))
         settings = self.call.settings
-        chosen = (settings.tool_choice or "auto", settings.thinking) if self.model.traits.cache_markers else None
+        chosen = (
+            (settings.tool_choice or "auto", settings.thinking) if self.model.traits.cache_markers else None
+        )
         history = (self._prefixes[depth].digest, round(self._live_reasoning(depth)))
         return hash((self.model.name, head, chosen, settings.effort, settings.output_schema, history))
 
@@ -186,7 +190,9 @@ class Ledger:
             return "a PDF" if "pdf" in kind else kind[:5] if kind.startswith(("audio", "video")) else "a file"
         if block.kind == "unknown":
             return f"a block of unknown type {block.name}"
-        return "encrypted content" if block.opaque_length and block.kind in ("summary", "tool_result") else None
+        return (
+            "encrypted content" if block.opaque_length and block.kind in ("summary", "tool_result") else None
+        )
 
     def _measure_head(self) -> None:
         call, estimator = self.call, self.sizes.estimator
@@ -196,7 +202,10 @@ class Ledger:
         for block in chain(call.tools, call.system):
             self.sizes.measure(block, None)
             if not block.deferred:
-                digest, total = hash((digest, cached_text(block, call, self.model))), total + self.sizes.tokens[block]
+                digest, total = (
+                    hash((digest, cached_text(block, call, self.model))),
+                    total + self.sizes.tokens[block],
+                )
                 for span, share in self.sizes.shares(block):
                     self._head_sections[span.section] += share
             self._head.append((digest, total))

@@ -1,6 +1,6 @@
 """A thread with its figures: what detectors and reports read."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain
@@ -15,6 +15,8 @@ from ctxlint.measure.sections import Section, Span
 from ctxlint.model import Block, Call, Thread
 
 Result = TypeVar("Result")
+
+_SCALED_APART: dict[str, Section] = {"tool": "tools", "reasoning": "reasoning"}
 
 
 class MeasuredCall(Struct, frozen=True, eq=False):
@@ -37,7 +39,12 @@ class MeasuredCall(Struct, frozen=True, eq=False):
     def total(self) -> int:
         return self.call.usage.input if self.call.usage else self.estimated
 
+    def priced(self, tokens: int) -> "Waste":
+        """This many of the call's tokens, at the average rate that it paid."""
+        return Waste(tokens, None if self.cost is None else tokens * self.cost / self.total)
+
     def missed(self, tokens: int) -> "Waste":
+        """What it costs that this many of the call's tokens were not read from the cache."""
         return Waste(tokens, None if self.miss_rate is None else tokens * self.miss_rate)
 
 
@@ -46,10 +53,18 @@ class Waste(Struct, frozen=True):
 
     tokens: int = 0
     cost: float | None = None
+    size: int = 0  # the fault's tokens in one request, which more turns do not raise
 
-    def __add__(self, other: "Waste") -> "Waste":
-        costs = [cost for cost in (self.cost, other.cost) if cost is not None]
-        return Waste(self.tokens + other.tokens, sum(costs) if costs else None)
+    @classmethod
+    def of_size(cls, tokens: int) -> "Waste":
+        """Tokens that are at stake, but that mending the fault would not save."""
+        return cls(tokens, None, tokens)
+
+    @classmethod
+    def total(cls, parts: Iterable["Waste"]) -> "Waste":
+        parts = list(parts)
+        costs = [part.cost for part in parts if part.cost is not None]
+        return cls(sum(p.tokens for p in parts), sum(costs) if costs else None, sum(p.size for p in parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +74,7 @@ class MeasuredThread:
     tokens: Mapping[Block, int]  # each block's estimate, with its framing
     spans: Mapping[Block, tuple[Span, ...]]  # each block's text, divided among sections
     count: Callable[[str], int]  # tokens of any text on this thread's model
+    calls_by_prompt: Mapping[str, Sequence[Call]]  # the whole recording's, by the text of each system block
     # Shared by a recording's threads, so that a prompt sent by 10,000 of them is scanned once.
     scans: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -107,11 +123,60 @@ class MeasuredThread:
         """The call that first sends a block; the last call for one that follows it."""
         return self.calls[min(self.stays[block][0].start, len(self.calls) - 1)]
 
-    def waste(self, block: Block, tokens: int) -> Waste:
+    def sections_of(self, block: Block) -> set[Section]:
+        return {span.section for span in self.spans[block]}
+
+    def span_tokens(self, block: Block, span: Span) -> int:
+        is_whole = len(self.spans[block]) == 1
+        return self.tokens[block] if is_whole else self.count(block.text[span.start : span.end])
+
+    def positions(self, call: MeasuredCall) -> Iterator[tuple[Block, tuple[float, float]]]:
+        """Each block of a call with the token that it starts at and its tokens, scaled to the call's total."""
+        scales, start = self.scales[call], float(call.sections.get("unrecorded", 0))
+        for block in call.call.blocks():
+            if not block.deferred:
+                tokens = self.tokens[block] * scales.get(block.kind, scales["other"])
+                yield block, (start, tokens)
+                start += tokens
+
+    @cached_property
+    def scales(self) -> dict[MeasuredCall, dict[str, float]]:
+        """Tools carry a preamble and old reasoning may count for nothing, so each kind has a scale of its own."""
+        scales, sums = {}, dict.fromkeys(("tool", "reasoning", "other"), 0)
+        for call, left, entered in self.turnover:
+            for sign, blocks in ((-1, left), (1, entered)):
+                for block in blocks:
+                    sums[block.kind if block.kind in sums else "other"] += (
+                        sign * self.tokens[block] * (not block.deferred)
+                    )
+            own = {kind: call.sections.get(name, 0) for kind, name in _SCALED_APART.items() if sums[kind]}
+            own["other"] = call.total - call.sections.get("unrecorded", 0) - sum(own.values())
+            scales[call] = {kind: tokens / (sums[kind] or 1) for kind, tokens in own.items()}
+        return scales
+
+    def waste(self, block: Block, tokens: int, beside: Block | None = None) -> Waste:
         """What `tokens` of a block come to over every call that sends it, at those calls' rates."""
         stays = self.stays[block]
+        if beside is not None:
+            first, last = self.stays[beside][0].start, self.stays[beside][-1].stop
+            stays = [part for stay in stays if (part := range(max(stay.start, first), min(stay.stop, last)))]
         price = sum(self._rate_sums[stay.stop] - self._rate_sums[stay.start] for stay in stays)
-        return Waste(tokens * max(1, sum(map(len, stays))), tokens * price or None)
+        return Waste(tokens * max(1, sum(map(len, stays))), tokens * price or None, tokens)
+
+    @cached_property
+    def largest(self) -> MeasuredCall:
+        return max(reversed(self.calls), key=lambda call: call.total)
+
+    @cached_property
+    def turnover(self) -> list[tuple[MeasuredCall, list[Block], list[Block]]]:
+        """As `steps`, but without the blocks that only moved."""
+        turnover = []
+        for measured, left, entered in self.steps():
+            moved = set(left).intersection(entered) if left else ()
+            turnover.append(
+                (measured, [b for b in left if b not in moved], [b for b in entered if b not in moved])
+            )
+        return turnover
 
     @cached_property
     def _rate_sums(self) -> list[float]:

@@ -6,7 +6,9 @@ _PREFIXES = re.compile(
     r"^(?:(?:us|eu|apac|au|jp|ca|global|us-gov)\.)?(?:(?:anthropic|openai|meta|amazon|mistral|cohere|google"
     r"|qwen|moonshot|moonshotai|minimax|zai|ai21|writer|nvidia)\.|(?:anthropic|databricks|openai|google)-)?"
 )
-_SUFFIXES = re.compile(r"(?:(?<!claude)(?<!deepseek)-v\d(?::\d)?(?::\d+k)?|(?:-\d)?:\d|:[a-z]+|\[\w+\]|@(?:default|latest))$")
+_SUFFIXES = re.compile(
+    r"(?:(?<!claude)(?<!deepseek)-v\d(?::\d)?(?::\d+k)?|(?:-\d)?:\d|:[a-z]+|\[\w+\]|@(?:default|latest))$"
+)
 _VERSION_FIRST = re.compile(r"^claude-([4-9](?:-\d)?)-(opus|sonnet|haiku)")
 _VERSION_LAST = re.compile(r"^claude-(opus|sonnet|haiku)-(3(?:-\d)?)(?!\d)")
 _DATE_OR_STAGE = re.compile(

@@ -1,5 +1,6 @@
 """Measures a recording: each call's size, sections, cache use and cost."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -43,6 +44,7 @@ class _Shared:
         self.choice = choice
         self.cache = CacheReplay()
         self.scans: dict[Hashable, Any] = {}
+        self.calls_by_prompt: dict[str, list[Call]] = defaultdict(list)
         self._models: dict[tuple[str | None, Api | None], Model] = {}
         self._estimators: dict[Traits, Estimator] = {}
 
@@ -62,7 +64,9 @@ class _Shared:
         for meter in meters:
             estimator = self.estimator(self.model(meter.thread.calls[0]))
             blocks = _new_blocks(meter.thread)
-            texts.setdefault(estimator, []).extend(b.text for b in blocks if b.kind not in ("tool", "tool_call"))
+            texts.setdefault(estimator, []).extend(
+                b.text for b in blocks if b.kind not in ("tool", "tool_call")
+            )
         for estimator, pending in texts.items():
             estimator.count.prepare(pending)
 
@@ -86,6 +90,8 @@ class _ThreadMeter:
         call = self.thread.calls[len(self._calls)]
         before = self._calls[-1] if self._calls else None
         model = self._shared.model(call)
+        for block in call.system:
+            self._shared.calls_by_prompt[block.text].append(call)
         kept = call.history.shared_with(before.call.history) if before else 0
         ledger = self._advance(call, model, kept)
         estimates = ledger.sections()
@@ -134,7 +140,8 @@ class _ThreadMeter:
             calls=tuple(self._calls),
             tokens={block: round(count) for block, count in chain(*(size.tokens.items() for size in sizes))},
             spans=dict(chain(*(size.spans.items() for size in sizes))),
-            count=lambda text: round(last.estimator.count(text)),
+            count=last.estimator.count.rounded,
+            calls_by_prompt=self._shared.calls_by_prompt,
             scans=self._shared.scans,
         )
 
@@ -162,19 +169,25 @@ def _with_losses_and_cost(
     reported = call.usage.cache_read if call.usage else None
     read = reported if reported is not None else 0 if call.usage else (cache.reusable or 0) * scale
     written = (call.usage.cache_write or 0) if call.usage else cache.written
-    changes = share_out_loss(changes, ledger, max(0, stable - unrecorded) / scale, max(0, (reported or 0) - unrecorded) / scale)
+    changes = share_out_loss(
+        changes, ledger, max(0, stable - unrecorded) / scale, max(0, (reported or 0) - unrecorded) / scale
+    )
     changes = [replace(change, lost=round(change.lost * scale)) for change in changes]
     stable = round(max(stable, read))
     measured = replace(measured, read=round(read), stable=stable, changes=tuple(changes))
     if (rates := rates_for(measured.model, call, measured.total)) is None:
         return measured
     cost = rates.cost(measured.total, read, written)
-    stable_cost = min(cost, rates.cost(measured.total, stable, measured.total - stable if traits.cache_markers else 0))
+    stable_cost = min(
+        cost, rates.cost(measured.total, stable, measured.total - stable if traits.cache_markers else 0)
+    )
     miss_rate = (rates.write if written else rates.plain) - rates.read
     return replace(measured, cost=cost, stable_cost=stable_cost, miss_rate=miss_rate)
 
 
-def _stable_prefix(measured: MeasuredCall, before: MeasuredCall | None, changes: list[Change], ledger: Ledger) -> float:
+def _stable_prefix(
+    measured: MeasuredCall, before: MeasuredCall | None, changes: list[Change], ledger: Ledger
+) -> float:
     """What the call could have read had nothing changed but for a deliberate compaction or a throwaway message."""
     if before is None:
         return 0
@@ -182,5 +195,7 @@ def _stable_prefix(measured: MeasuredCall, before: MeasuredCall | None, changes:
         return ledger.tokens_before(changes[-1].position)
     known = set(before.call.history[measured.kept :])
     history = measured.call.history
-    last_known = next((n for n in range(len(history), measured.kept, -1) if history[n - 1] in known), measured.kept)
+    last_known = next(
+        (n for n in range(len(history), measured.kept, -1) if history[n - 1] in known), measured.kept
+    )
     return ledger.tokens_before(len(ledger) - len(history) + last_known)

@@ -57,8 +57,12 @@ _DOCUMENT_OPENING = re.compile(rf"<({_DOCUMENT_TAGS})(?:\s[^<>]{{0,500}})?>", re
 _ANY_OPENING = re.compile(rf"<({_DOCUMENT_TAGS}|{_HARNESS_TAGS})(?:\s[^<>]{{0,500}})?>", re.IGNORECASE)
 _INJECTED_OPENING = re.compile(
     r"\s*(?:# AGENTS\.md instructions for|Instructions from:|Caveat: The messages below"
-    r"|\[Request interrupted by user|=== SYSTEM STATE ===|<tool_response>|<returncode>"
-    r"|(?:Observation|OBSERVATION):|EXECUTION RESULT of)"
+    r"|\[Request interrupted by user|=== SYSTEM STATE ===)"
+)
+# Agents without native tool calls send results in the user's role.
+_RESULT_OPENING = re.compile(
+    r"\s*(?:<(?:tool_response|tool_result|function_results|returncode)>|(?:Observation|OBSERVATION):"
+    r"|EXECUTION RESULT of|New Terminal Output:)"
 )
 _RETRIEVAL_HEADING = re.compile(
     r"^[#*\[【= -]{0,6}(?:(?:retrieved|relevant|reference|recalled) (?:context|documents?|passages?|memories)"
@@ -79,7 +83,7 @@ def split(block: Block) -> tuple[Span, ...]:
         return (Span(0, end, "retrieval", tag="document"),)
     if section := _SECTION_OF_KIND.get(block.kind):
         return (Span(0, end, section),)
-    if block.role == "tool":
+    if block.role == "tool" or (block.role == "user" and _RESULT_OPENING.match(text)):
         return (Span(0, end, "tool_results"),)
     if block.kind != "text" or block.role == "assistant":
         return (Span(0, end, "history"),)

@@ -19,7 +19,8 @@ _CLASSES = {
     "other_scripts": bytes([*range(0xC2, 0xE3), *range(0xEE, 0xF5)]),
 }
 _TO_CLASS = bytes(
-    next((number for number, members in enumerate(_CLASSES.values()) if byte in members), 255) for byte in range(256)
+    next((number for number, members in enumerate(_CLASSES.values()) if byte in members), 255)
+    for byte in range(256)
 )
 _CHUNK = 2**15  # tiktoken fails on a far longer run of one kind of character
 # No token spans these places, so cutting there leaves the count exact.
@@ -59,6 +60,9 @@ class TextCounter:
             self._counts[text] = sum(map(self._count, chunks(text)))
         return self._counts[text]
 
+    def rounded(self, text: str) -> int:
+        return round(self(text))
+
     def prepare(self, texts: Iterable[str]) -> None:
         """Counts many texts ahead, on threads where there is enough text: tiktoken releases the GIL."""
         texts = [text for text in dict.fromkeys(texts) if text not in self._counts and len(text) > 256]
@@ -72,7 +76,9 @@ class TextCounter:
         encoding(self._vocabulary)
         pool = ThreadPoolExecutor(workers)
         try:
-            for batch in pool.map(lambda batch: [(text, self._count(chunk)) for text, chunk in batch], batches):
+            for batch in pool.map(
+                lambda batch: [(text, self._count(chunk)) for text, chunk in batch], batches
+            ):
                 for text, count in batch:
                     self._counts[text] = self._counts.get(text, 0) + count
         finally:

@@ -12,9 +12,9 @@ from ctxlint.readers.source import Source
 from ctxlint.readers.walk import Walker
 
 
-def read_source(source: Source, collector: Collector, *, cassettes_only: bool = False) -> None:
+def read_source(source: Source, collector: Collector) -> None:
     """Adds a file's calls to the collector, which may be gathering several files into one run."""
-    _read(read_documents(source, collector.notices, cassettes_only=cassettes_only), collector)
+    _read(read_documents(source, collector.notices), collector)
 
 
 def read_value(value: object, name: str) -> Recording:

@@ -23,14 +23,21 @@ _SNIFFED_CHARACTERS = 2**16
 _SPACE = re.compile(r"\s*")
 
 
-def read_documents(source: Source, notices: list[str], *, cassettes_only: bool) -> Iterator[Node]:
-    """Each document in the file. `cassettes_only` turns away every other kind of YAML."""
+def read_documents(source: Source, notices: list[str]) -> Iterator[Node]:
+    """Each document in the file. YAML counts only if the user named it, or if it is a cassette."""
+    if source.is_optional and not _may_be_a_recording(_head(source)):
+        raise NotATranscript("neither JSON nor a cassette")
     try:
+        if source.size > MAX_JSONL:
+            raise _Unparsed(TOO_LONG)
         with source.open() as stream:
-            for line, value in _parse(stream, notices, cassettes_only):
+            for line, value in _parse(stream, notices):
                 yield Node(value, Route(Record(source.name, line)))
+                source.bytes_read = (
+                    min(source.size, stream.buffer.tell()) if line % 16 == 0 else source.bytes_read
+                )
     except ReadError as error:
-        if isinstance(error, _Unparsed) and not _looks_like_a_recording(source):
+        if isinstance(error, _Unparsed) and not _looks_like_a_recording(_head(source)):
             raise NotATranscript(str(error)) from None
         raise
 
@@ -39,13 +46,20 @@ class _Unparsed(ReadError):
     """Not valid, or past a limit. Whether that matters depends on what the file looks like."""
 
 
-def _looks_like_a_recording(source: Source) -> bool:
+def _head(source: Source) -> str:
     with source.open() as stream:
-        head = stream.buffer.read(_SNIFFED_CHARACTERS).decode(stream.encoding, "replace")
-    return is_cassette(head) or (head.lstrip()[:1] in "[{" and bool(_SIGN_OF_A_RECORDING.search(head)))
+        return stream.buffer.read(_SNIFFED_CHARACTERS).decode(stream.encoding, "replace")
 
 
-def _parse(stream: TextIO, notices: list[str], cassettes_only: bool) -> Iterator[tuple[int, Any]]:
+def _may_be_a_recording(head: str) -> bool:
+    return head.lstrip()[:1] in "[{" or is_cassette(head)
+
+
+def _looks_like_a_recording(head: str) -> bool:
+    return is_cassette(head) or (_may_be_a_recording(head) and bool(_SIGN_OF_A_RECORDING.search(head)))
+
+
+def _parse(stream: TextIO, notices: list[str]) -> Iterator[tuple[int, Any]]:
     try:
         lines = _lines(stream)
         head = _first_two_filled(lines)
@@ -61,8 +75,6 @@ def _parse(stream: TextIO, notices: list[str], cassettes_only: bool) -> Iterator
             raise ReadError(TOO_LARGE)
         if filled[0][0] in "[{":
             yield from _parse_json(text)
-        elif cassettes_only and not is_cassette(text):
-            raise NotATranscript("neither JSON nor a cassette")
         else:
             yield from ((1, value) for value in parse_yaml(text))
     except UnicodeError:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -13,17 +14,26 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 from ctxlint.readers.errors import ReadError
-from ctxlint.readers.limits import MAX_JSONL, TOO_LONG
 
 STDIN = "-"
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
 class Source:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, *, is_optional: bool = False) -> None:
         self.path = path
         self.name = "<stdin>" if path == STDIN else path
+        self.is_optional = is_optional  # it was found, not named, and may be anything
+        self.bytes_read = 0
         self._copy: IO[bytes] | None = None
+
+    @property
+    def is_pipe(self) -> bool:
+        return self.path == STDIN or not os.path.isfile(self.path)  # noqa: PTH113 (never raises)
+
+    @property
+    def size(self) -> int:
+        return 0 if self.is_pipe else Path(self.path).stat().st_size
 
     @contextmanager
     def open(self) -> Iterator[TextIO]:
@@ -45,9 +55,7 @@ class Source:
 
     def _open_bytes(self) -> IO[bytes]:
         path = Path(self.path)
-        if self.path != STDIN and path.is_file():
-            if path.stat().st_size > MAX_JSONL:
-                raise ReadError(TOO_LONG)
+        if not self.is_pipe:
             return path.open("rb")
         if self._copy is None:  # a pipe can be read only once
             self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (held until close)

@@ -165,7 +165,8 @@ def _continues(thread: OpenThread, call: Call, history: list[Block], clues: list
         places = [n + 1 for n, other in enumerate(clues) if other == clue]
         # Call ids are not unique, so some of what came before must be familiar too.
         return any(
-            _goes_on(thread.after_anchor, history[place:]) and 3 * sum(map(thread.has_seen, history[:place])) >= place
+            _goes_on(thread.after_anchor, history[place:])
+            and 3 * sum(map(thread.has_seen, history[:place])) >= place
             for place in places[-3:]
         )
     return _goes_on(thread.after_anchor, history)

@@ -31,14 +31,28 @@ for _tag in (None, *(f"tag:yaml.org,2002:{name}" for name in ("timestamp", "set"
 PlainLoader.add_constructor("!binary", PlainLoader.construct_yaml_binary)  # Ruby's spelling
 
 
+class _UniqueKeyLoader(PlainLoader):
+    """In a file that a person wrote, a repeated key would silently undo the first."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"`{key.value}` is given twice", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
 def is_cassette(text: str) -> bool:
     return bool(_CASSETTE.search(text)) and bool(re.search(r"\b(?:uri|url|body)\b", text))
 
 
-def parse_yaml(text: str) -> list[Any]:
+def parse_yaml(text: str, *, unique_keys: bool = False) -> list[Any]:
     try:
         _check_shape(text)
-        return list(yaml.load_all(text, PlainLoader))
+        return list(yaml.load_all(text, _UniqueKeyLoader if unique_keys else PlainLoader))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""

@@ -1,1 +1,1 @@
-"""One output format a file. Reports see only finished, redacted data."""
+"""One output format a file. They see only finished, masked data."""

@@ -28,7 +28,9 @@ def spaced(value: object) -> str:
 def resolved(schema: dict[str, Any], root: dict[str, Any]) -> dict[str, Any]:
     """A schema with its `$ref` replaced by the definition, as providers do before they show it."""
     definitions = root.get("$defs") or root.get("definitions")
-    target = definitions.get(str(schema.get("$ref")).rpartition("/")[2]) if isinstance(definitions, dict) else None
+    target = (
+        definitions.get(str(schema.get("$ref")).rpartition("/")[2]) if isinstance(definitions, dict) else None
+    )
     return target | schema if isinstance(target, dict) else schema
 
 
@@ -53,7 +55,10 @@ class Rendering:
             case "reasoning":
                 terms = self.reasoning(block)
             case _:
-                terms = {"text": self.count(block.text) + self.count(block.name or ""), "document": block.document}
+                terms = {
+                    "text": self.count(block.text) + self.count(block.name or ""),
+                    "document": block.document,
+                }
         if block.opens_message and block.kind not in ("tool_call", "tool_result"):
             terms["system" if block.role == "system" else "message"] = 1
         return terms

@@ -7,7 +7,9 @@ from ctxlint.model import Block, Call
 class ClaudeRendering(Rendering):
     def block(self, block: Block, previous: Block | None) -> Terms:
         # The instructions for citing come once, and cited documents stand together.
-        return super().block(block, previous) | {"citations": block.cited and not (previous and previous.cited)}
+        return super().block(block, previous) | {
+            "citations": block.cited and not (previous and previous.cited)
+        }
 
     def tool_call(self, block: Block, previous: Block | None) -> Terms:
         arguments = parsed(block.text)

@@ -7,10 +7,16 @@ from typing import Any
 from ctxlint.measure.rendering.base import Rendering, Terms, parsed, resolved
 from ctxlint.model import Block
 
-_UNSHOWN_IN_SCHEMA = ("additionalProperties", "propertyOrdering", "property_ordering", "$schema", "$defs", "$ref")
+_UNSHOWN_IN_SCHEMA = (
+    "additionalProperties",
+    "propertyOrdering",
+    "property_ordering",
+    "$schema",
+    "$defs",
+    "$ref",
+)
 _MAX_EXPANSIONS = 20  # a definition may refer to itself
 _EMPTY: tuple[object, ...] = (None, "", [], {})
-
 
 
 class GeminiRendering(Rendering):
@@ -23,7 +29,13 @@ class GeminiRendering(Rendering):
         words, values = self._flatten(shown, schema if isinstance(schema, dict) else {})
         name = self.count(str(definition.get("name")))
         has_response = any(key.startswith("response") for key in definition)
-        return {"text": name, "tool_text": words, "tool_value": values, "tool": 1, "response_schema": has_response}
+        return {
+            "text": name,
+            "tool_text": words,
+            "tool_value": values,
+            "tool": 1,
+            "response_schema": has_response,
+        }
 
     def tool_call(self, block: Block, previous: Block | None) -> Terms:
         words, values = self._flatten(parsed(block.text))
@@ -52,7 +64,9 @@ class GeminiRendering(Rendering):
             if isinstance(item, dict):
                 if schema and "$ref" in item and expansions < _MAX_EXPANSIONS:
                     item, expansions = resolved(item, schema), expansions + 1
-                fields = {key: inner for key, inner in item.items() if key not in unshown and inner not in _EMPTY}
+                fields = {
+                    key: inner for key, inner in item.items() if key not in unshown and inner not in _EMPTY
+                }
                 words += fields
                 pending += fields.values()
             elif isinstance(item, list):

@@ -14,7 +14,9 @@ class OpenAiRendering(Rendering):
         schema = definition.get("parameters")
         schema = schema if isinstance(schema, dict) else {}
         takes = f"_: {_about(schema)}{_TypeScript(schema).type(schema)}" if schema.get("properties") else ""
-        text = f"{_comment(definition.get('description'))}type {definition.get('name')} = ({takes}) => any;\n\n"
+        text = (
+            f"{_comment(definition.get('description'))}type {definition.get('name')} = ({takes}) => any;\n\n"
+        )
         return {"text": self.count(text)}
 
     def tool_call(self, block: Block, previous: Block | None) -> Terms:
@@ -43,7 +45,9 @@ class OpenAiRendering(Rendering):
         is_strict = output_format.get("strict", "type" in output_format)  # the default in Responses
         schema = _shown(output_format.get("schema")) if is_strict else output_format.get("schema")
         text = json.dumps(schema, ensure_ascii=False, separators=(",", ":"))
-        return self.count(f"{output_format.get('name', '')}\n{_comment(output_format.get('description'))}{text}")
+        return self.count(
+            f"{output_format.get('name', '')}\n{_comment(output_format.get('description'))}{text}"
+        )
 
 
 def _shown(schema: Any) -> Any:

@@ -32,7 +32,9 @@ def read_image(part: Node, role: Role) -> list[Block]:
 
 def read_file(part: Node, role: Role) -> list[Block]:
     """A document, which is text when the request holds it as text."""
-    inline = part["source"]["type"].value in ("text", "content") or bool(part["source"].first("text", "content"))
+    inline = part["source"]["type"].value in ("text", "content") or bool(
+        part["source"].first("text", "content")
+    )
     content = part["source"].first("data", "content", "text") if inline else part.first("content", "text")
     if content.value is None or part["type"].value == "blob":
         return [_read(part, role, is_image=False)]

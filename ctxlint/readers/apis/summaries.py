@@ -3,6 +3,7 @@
 import re
 
 SUMMARY_OPENING = re.compile(
+    r"\s*(?:\[(?:\w+ )?summary\b[^\]\n]{0,60}\](?!\()|[【\[][^】\]\n]{0,10}摘要[】\]])|"
     r"\W{0,8}(?:This session is being continued from|Another language model started to solve"
     r"|state_snapshot>|(?:conversation|context|history)[-_]summary>|The conversation history before this point"
     r"|You are picking up work from a previous|You are in the middle of a conversation that has been summ"

@@ -1,4 +1,4 @@
-"""What a detector yields."""
+"""What a detector takes and yields."""
 
 from collections.abc import Mapping
 
@@ -6,6 +6,10 @@ from msgspec import Struct
 
 from ctxlint.measure.measured import MeasuredCall, Waste
 from ctxlint.model import Block
+
+
+class BaseOptions(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
+    """A detector's options. Their values, word lists included, live in the rule's YAML file."""
 
 
 class Quote(Struct, frozen=True):
@@ -16,6 +20,9 @@ class Quote(Struct, frozen=True):
     end: int | None = None
 
 
+Value = str | int | float | Quote | tuple[Quote, ...]
+
+
 class Hit(Struct, frozen=True, kw_only=True):
     # What the fault is, in terms that outlast new ids, times and turns. Hits with one cause become
     # one finding, and baselines store its hash.
@@ -24,17 +31,9 @@ class Hit(Struct, frozen=True, kw_only=True):
     call: MeasuredCall | None = None  # by default, the call that first sends the quoted block
     variant: str | None = None  # picks other wording from the rule's `variants`
     # Fill the slots in the rule's wording. Transcript text goes in as a Quote, or whole.
-    values: Mapping[str, str | int | float | Quote] = {}
+    values: Mapping[str, Value] = {}
     was: Quote | None = None  # shown against `at` as a difference
     related: tuple[tuple[str, Quote], ...] = ()  # other places, each with a label
     waste: Waste = Waste()
     tool: str | None = None
     advisory: bool = False  # weak evidence, which makes it a note
-
-
-class NotCheckable(Exception):
-    """The thread lacks what the rule needs. The message says what, and the report passes it on."""
-
-
-class BaseOptions(Struct, frozen=True, eq=False, kw_only=True, forbid_unknown_fields=True):
-    """A detector's options. Their values, word lists included, live in the rule's YAML file."""

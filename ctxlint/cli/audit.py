@@ -1,0 +1,105 @@
+"""`ctxlint audit`."""
+
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ctxlint.cli import options, output
+
+if TYPE_CHECKING:
+    from ctxlint.engine.report import Report
+
+Format = StrEnum("Format", "text json sarif github gitlab markdown html")
+FailOn = StrEnum("FailOn", "error warning note never")
+
+
+def audit(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
+    ],
+    format_: Annotated[Format, typer.Option("--format", help="The report's format.")] = Format.text,
+    output_file: options.Output = None,
+    model: options.Model = None,
+    window: options.Window = None,
+    select: Annotated[
+        list[str] | None, typer.Option(metavar="RULE", help="Run only these rules. Repeat it, or use commas.")
+    ] = None,
+    ignore: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Leave these rules out.")] = None,
+    config: options.ConfigFile = None,
+    fail_on: Annotated[
+        FailOn | None, typer.Option(help="The lowest level that exits 1.  [default: warning]")
+    ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Report only findings that this file lacks.")
+    ] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Record today's findings in the baseline.")
+    ] = False,
+    skip_unrecognized: Annotated[
+        bool, typer.Option("--skip-unrecognized", help="Pass over files that are not transcripts.")
+    ] = False,
+    one_run: Annotated[bool, typer.Option("--one-run", help="Read all the files as one run.")] = False,
+    checklist: Annotated[
+        bool, typer.Option("--checklist", help="Answer seven questions about the context.")
+    ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show every finding in full.")] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", "-j", metavar="N", min=1, help="Processes to use.  [default: as many as pay]"),
+    ] = None,
+) -> None:
+    """Find faults in recorded model calls, and show where their tokens go."""
+    from ctxlint.engine.baseline import with_baselines
+    from ctxlint.engine.files import find_sources
+    from ctxlint.engine.run import Run
+    from ctxlint.reports.wording import notices
+
+    selected, ignored = (
+        tuple(name.strip() for names in given or () for name in names.split(","))
+        for given in (select, ignore)
+    )
+    flags = {
+        "model": model,
+        "window": window,
+        "select": selected or None,
+        "ignore": ignored,
+        "fail_on": fail_on and fail_on.value,
+    }
+    with options.planning(config, **flags) as planner:
+        planner.project()  # a mistake in a flag is an error even when there is nothing to check
+        sources = find_sources(paths, planner, skip_unrecognized=skip_unrecognized)
+        run = Run(sources, planner, one_run=one_run, with_context=format_ is Format.html)
+        with output.progress_bar(run):
+            report = run.report(jobs)
+        # An earlier report in an audited folder is no input.
+        inputs = [source.path for source in sources if one_run or not source.is_optional]
+        output.guard_inputs(output_file, [*inputs, *(file.path for file in report.files), str(baseline)])
+        report = with_baselines(report, run, baseline, update=update_baseline)
+    for file in report.files:
+        if file.error:
+            output.complain(f"{file.path}: {file.error}")
+    for notice in notices(report) if format_ is not Format.text else ():
+        output.complain(notice, "notice")
+    if not report.files and not skip_unrecognized:
+        output.complain(f"no transcript found in {', '.join(paths)}")
+    if report.checked or format_ is not Format.text or (skip_unrecognized and not report.files):
+        output.write(_rendered(report, format_, output_file, checklist, verbose), output_file)
+    raise typer.Exit(_exit_code(report, skip_unrecognized))
+
+
+def _rendered(
+    report: "Report", format_: Format, output_file: Path | None, checklist: bool, verbose: bool
+) -> str:
+    render = import_module(f"ctxlint.reports.{'json_report' if format_ is Format.json else format_}").render
+    if format_ is Format.text:
+        return str(render(report, output.new_page(output_file), checklist=checklist, verbose=verbose))
+    return str(render(report, checklist=checklist) if format_ is Format.markdown else render(report))
+
+
+def _exit_code(report: "Report", skip_unrecognized: bool) -> int:
+    if len(report.checked) < len(report.files) or not (report.files or skip_unrecognized):
+        return output.COULD_NOT_RUN
+    return output.FAILED if any(file.failing for file in report.files) else output.PASSED

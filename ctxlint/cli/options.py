@@ -1,0 +1,74 @@
+"""Flags that several commands share, and the step from flags to a report."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ctxlint.cli.output import complain, fail, progress_bar
+
+if TYPE_CHECKING:
+    from ctxlint.engine.plan import Planner
+    from ctxlint.engine.report import FileReport, ThreadReport
+
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="NAME", help="Count for this model, whatever the recording names."),
+]
+Window = Annotated[
+    int | None,
+    typer.Option("--window", metavar="N", min=1, help="The most input tokens that the model accepts."),
+]
+ConfigFile = Annotated[
+    Path | None, typer.Option("--config", metavar="FILE", help="Use this config instead of the nearest.")
+]
+Output = Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")]
+Thread = Annotated[str | None, typer.Option("--thread", metavar="LABEL", help="Only this thread.")]
+Recording = Annotated[
+    str,
+    typer.Argument(metavar="PATH", help="A recording, a folder that holds one run, or - for standard input."),
+]
+
+
+@contextmanager
+def planning(config: Path | None, **flags: Any) -> Iterator["Planner"]:
+    """Within it, a mistake in a flag or a config ends the command with one line."""
+    from ctxlint.engine.config import Choices
+    from ctxlint.engine.plan import Planner
+    from ctxlint.engine.validation import ConfigError
+
+    try:
+        yield Planner(Choices(**flags), config)
+    except ConfigError as error:
+        fail(str(error))
+
+
+def one_recording(path: str, planner: "Planner", *, with_context: bool = False) -> "FileReport":
+    from ctxlint.engine.files import find_sources
+    from ctxlint.engine.run import Run
+
+    run = Run(
+        find_sources([path], planner, skip_unrecognized=False),
+        planner,
+        one_run=True,
+        with_context=with_context,
+    )
+    with progress_bar(run):
+        files = run.report().files
+    for file in files or fail(f"{path}: holds no transcript"):
+        if file.error:
+            fail(f"{file.path}: {file.error}")
+        for notice in file.notices:
+            complain(f"{file.path}: {notice}", "notice")
+    return files[0]
+
+
+def threads_labelled(file: "FileReport", label: str | None) -> list["ThreadReport"]:
+    labels: Sequence[str] = [thread.label for thread in file.threads]
+    if label is not None and label not in labels:
+        fail(
+            f"{file.path} has no thread {label}; it has {', '.join(labels[:10])}{', …' * (len(labels) > 10)}"
+        )
+    return [thread for thread in file.threads if label in (None, thread.label)]

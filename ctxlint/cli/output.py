@@ -1,0 +1,98 @@
+"""Standard output, standard error, the pager and the progress bar."""
+
+import os
+import shutil
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from ctxlint.engine.run import Run
+    from ctxlint.reports.page import Page
+
+PASSED, FAILED, COULD_NOT_RUN = 0, 1, 2
+_WIDEST, _QUIET_SECONDS = 140, 1
+
+
+def new_page(output: Path | None = None) -> "Page":
+    from ctxlint.reports.page import Page
+
+    is_terminal = output is None and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    is_forced = output is None and bool(os.environ.get("FORCE_COLOR"))
+    width = 100 if output else shutil.get_terminal_size((100, 24)).columns
+    return Page(min(width, _WIDEST), colour=(is_terminal or is_forced) and not os.environ.get("NO_COLOR"))
+
+
+def write(text: str, output: Path | None = None) -> None:
+    data = text.encode(errors="replace")
+    try:
+        if output:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_bytes(data)
+        else:
+            sys.stdout.buffer.write(data)
+            sys.stdout.flush()
+    except OSError as error:
+        if not output:  # it is flushed again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            fail(f"{output or 'standard output'}: cannot write: {error.strerror}")
+
+
+def write_paged(text: str) -> None:
+    if not sys.stdout.isatty() or text.count("\n") < shutil.get_terminal_size().lines:
+        write(text)
+        return
+    import pydoc
+
+    os.environ["LESS"] = f"{os.environ.get('LESS', '')} -R"  # shows colours, not their codes
+    pydoc.pager(text)
+
+
+def guard_inputs(output: Path | None, inputs: Iterable[str]) -> None:
+    if output and output.exists() and any(Path(path).exists() and output.samefile(path) for path in inputs):
+        fail(f"{output} is an input, and would be overwritten")
+
+
+def complain(message: str, level: str = "error") -> None:
+    from ctxlint.reports.wording import printable
+
+    print(f"{level}: {printable(message)}", file=sys.stderr)
+
+
+def fail(message: str) -> NoReturn:
+    complain(message)
+    raise typer.Exit(COULD_NOT_RUN)
+
+
+@contextmanager
+def progress_bar(run: "Run") -> Iterator[None]:
+    """Appears only on a terminal, and only once the work has proved long."""
+    done = threading.Event()
+
+    def draw() -> None:
+        if done.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+        columns = (SpinnerColumn(), "auditing", BarColumn(), TimeElapsedColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task("", total=run.size + 1)
+            while not done.wait(0.1):
+                bar.update(task, completed=run.progress())
+
+    painter = threading.Thread(target=draw, daemon=True)
+    if sys.stderr.isatty():
+        painter.start()
+    try:
+        yield
+    finally:
+        done.set()
+        if painter.is_alive():
+            painter.join()

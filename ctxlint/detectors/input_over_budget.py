@@ -1,0 +1,39 @@
+"""Input that takes too much of the window."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
+
+from ctxlint.detectors.shared.hit import BaseOptions, Hit
+from ctxlint.measure.measured import MeasuredThread, Waste
+
+
+class Options(BaseOptions):
+    share: Annotated[float, Meta(gt=0, le=1)]
+
+
+def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    over = [
+        (call, call.window)
+        for call in thread.calls
+        if call.window and call.total > options.share * call.window
+    ]
+    if not over:
+        return
+    peak, window = max(over, key=lambda pair: pair[0].total / pair[1])
+    sections = sorted((s for s in peak.sections.items() if s[0] != "unrecorded"), key=lambda item: -item[1])
+    excess = Waste.total(call.priced(call.total - int(options.share * limit)) for call, limit in over)
+    yield Hit(
+        cause="budget",
+        call=over[0][0],
+        values={
+            "share": options.share,
+            "window": window,
+            "peak": peak.total,
+            "peak_share": peak.total / window,
+            "peak_call": peak.call.index,
+            "sections": ", ".join(f"{name} {tokens:,}" for name, tokens in sections[:3]),
+        },
+        waste=Waste(excess.tokens, excess.cost, peak.total),
+    )

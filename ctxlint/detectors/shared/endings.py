@@ -1,0 +1,106 @@
+"""Evidence, from the way a text ends, that it was cut."""
+
+import json
+import re
+
+_JSON_START = re.compile(r'^[ \t]*(?:[^\n\[{"]{1,80}?[:：=][ \t]*)?(\{\s*"|\[\s*[\[{"\d])', re.MULTILINE)
+_REPR_START = re.compile(r"\s*\[?\{'")
+_UNFINISHED_VALUE = re.compile(r"t(?:ru?)?|f(?:a(?:ls?)?)?|n(?:ul?)?|[-.eE]|\\?u[0-9a-fA-F]{0,4}|\\|")
+_ROOT_TAG = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<([A-Za-z][\w:-]*)(?:\s[^<>]*)?(?<!/)>")
+_HALF_A_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>\n]*)?\Z")
+_FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
+_LAST_WORD = re.compile(r"[A-Za-z]+\Z")
+_FINISHED = tuple(".!?)]}>\"'`*|;%。！？）】」』”》\n")
+_SENTENCE_END = re.compile(r"[a-z)][.!?](?:\s|\Z)|[。！？]")
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def stops_inside_json(text: str) -> bool:
+    """Valid JSON until it simply stops: the whole text, what follows a short heading, or the last line."""
+    starts = [
+        match.start(1)
+        for match in (_JSON_START.search(text, 0, 400), _JSON_START.match(text, text.rfind("\n") + 1))
+        if match
+    ]
+    for start in dict.fromkeys(starts):
+        try:
+            _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            rest = text[error.pos :]
+            # A string in real JSON holds no line break, so one that runs over lines was never JSON.
+            is_open_string = error.msg.startswith("Unterminated") and "\n" not in rest.rstrip()
+            if len(text) - start >= 40 and (is_open_string or _UNFINISHED_VALUE.fullmatch(rest.rstrip())):
+                return True
+        except (ValueError, RecursionError):
+            continue
+    return (
+        bool(_REPR_START.match(text))
+        and "\n" not in text
+        and text.count("{") > text.count("}")
+        and is_broken(text)
+    )
+
+
+def ends_on_half_a_character(text: str) -> bool:
+    """Binary data shown as text has such marks all over."""
+    if "\ud800" <= text[-1:] <= "\udbff":
+        return True
+    return text.endswith("\ufffd") and "\ufffd" not in text.rstrip("\ufffd") and len(text) > 20
+
+
+def left_open(text: str) -> str | None:
+    """The fence, tag or quote that the text ends inside."""
+    last_line = text[text.rfind("\n") + 1 :]
+    if "```" in text and len(_FENCE.findall(text)) % 2 and text.count("```") % 2 and "```" not in text[-20:]:
+        return "a code fence"
+    root = _ROOT_TAG.match(text)
+    if root and "</" in text and (f"</{root[1]}>" not in text or _HALF_A_TAG.search(text, len(text) - 200)):
+        return "a tag"
+    if is_broken(text) and len(last_line) > 10:
+        straight = (last_line.count('"') - last_line.count('\\"')) % 2 and re.search(
+            r'(?:^|[\s,:=(\[])"[^"]+\Z', last_line[-2000:]
+        )
+        if straight or last_line.rfind("“") > last_line.rfind("”"):
+            return "a quote"
+    return None
+
+
+def is_broken(text: str) -> bool:
+    return not text.endswith(_FINISHED)
+
+
+def stops_mid_sentence(text: str) -> bool:
+    """Stronger than `is_broken`: the rest of the text shows that its lines do not end this way."""
+    if text.endswith((",", "，", "、", "(", "=", "_", "/", "-")):
+        return True
+    word = _LAST_WORD.search(text, len(text) - 40)
+    if word and len(word[0]) > 1:
+        whole, longer = (
+            re.search(rf"(?<![A-Za-z]){word[0]}{after}", text[:-1]) for after in ("[^A-Za-z]", "[a-z]")
+        )
+        if longer and not whole:
+            return True
+    *lines, last = text[-4000:].split("\n")
+    lines = [line.rstrip() for line in lines if line.strip()]
+    return bool(_SENTENCE_END.search(last)) or (
+        len(lines) > 2 and sum(map(is_broken, lines)) < 0.3 * len(lines)
+    )
+
+
+def round_length(text: str) -> tuple[int, str] | None:
+    """A length that somebody chose as a limit, in any unit that programs cut by."""
+    if _is_round(len(text)):
+        return len(text), "characters"
+    if text.isascii():
+        return None
+    size, units = len(text.encode(errors="replace")), len(text.encode("utf-16-le", "surrogatepass")) // 2
+    # A cut by bytes drops the half character that it leaves.
+    sizes = range(size, size + 3) if not text[-1].isascii() else [size]
+    lengths = [*((n, "bytes") for n in sizes), (units, "UTF-16 units")]
+    return next((length for length in lengths if _is_round(length[0])), None)
+
+
+def _is_round(length: int) -> bool:
+    is_decimal = length % 500 == 0 and len(str(length).rstrip("0")) <= 2
+    is_binary = length % 512 == 0 and (length.bit_count() == 1 or (length % 1024 == 0 and length <= 2**16))
+    return length > 0 and (is_decimal or is_binary)

@@ -1,0 +1,161 @@
+"""Finds passages that texts share, in time linear in the text.
+
+Spacing, punctuation, escapes and line numbers are removed, so that a rewrapped copy reads the same.
+Short samples are then taken wherever certain bytes occur. Two copies give the same samples wherever
+they start, and a few changed words spoil only a few.
+"""
+
+import re
+import string
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import accumulate, compress, count, pairwise
+from operator import ne
+from os.path import commonprefix
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+Key = TypeVar("Key", bound=Hashable)
+
+_WIDTH = 24
+# About one byte in twenty, in any script.
+_SAMPLE = re.compile(rb"[bgjkqvxz7\x81\x87\x9c\xb1\xb3](?=(.{%d})).{7}" % _WIDTH, re.DOTALL)
+_LINE_NUMBER = re.compile(r"\n *\d{1,6}(?:[\t:|]|→)")
+_UNICODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+_IGNORED = (string.whitespace + string.punctuation).encode()
+_LOWER_CASE = bytes(range(256)).lower()
+_PIECE = 2048
+_MAX_GAP, _MAX_DRIFT, _MIN_SAMPLES = 8, 4, 3
+
+
+def condensed(text: str) -> bytes:
+    text = _LINE_NUMBER.sub("", text)
+    if "\\" in text:
+        text = _UNICODE_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+        text = text.replace("\\n", "").replace("\\t", "").replace("\\r", "")
+    return text.encode(errors="ignore").translate(_LOWER_CASE, _IGNORED)
+
+
+class SampledText:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._cuts = [0]  # condensing piece by piece leaves a way back to the original offsets
+        while (start := self._cuts[-1]) < len(text):
+            cut = max(
+                text.find("\n", start + _PIECE, start + 2 * _PIECE),
+                text.rfind("\\", start + _PIECE - 6, start + _PIECE),
+            )
+            self._cuts.append(cut if cut > 0 else start + _PIECE)
+        pieces = [condensed(text[start:end]) for start, end in pairwise(self._cuts)]
+        self._sums = [0, *accumulate(map(len, pieces))]
+        self.data = b"".join(pieces)
+        self.samples: list[bytes] = _SAMPLE.findall(self.data)
+
+    @cached_property
+    def places(self) -> list[int]:
+        return [match.start(1) for match in _SAMPLE.finditer(self.data)]
+
+    def offset(self, place: int) -> int:
+        """The character of the original text that a byte of `data` came from."""
+        if place >= len(self.data):
+            return len(self._text)
+        piece = bisect_right(self._sums, place) - 1
+        start, ends = self._cuts[piece], range(self._cuts[piece] + 1, self._cuts[piece + 1] + 1)
+        return start + bisect_left(
+            ends, place - self._sums[piece] + 1, key=lambda end: len(condensed(self._text[start:end]))
+        )
+
+
+class Passage(Struct, Generic[Key], frozen=True):
+    """A stretch of a text that repeats an earlier one. Ranges count bytes of the condensed texts."""
+
+    copy: range
+    source_key: Key
+    source: range
+    likeness: float
+
+
+class PassageIndex(Generic[Key]):
+    def __init__(self, min_bytes: int) -> None:
+        self._min_bytes = min_bytes
+        self._first: dict[bytes, int] = {}  # samples are numbered across all texts
+        self._bases: list[int] = [0]
+        self._texts: list[tuple[Key, SampledText]] = []
+        self._numbers: dict[Key, int] = {}
+
+    def add(self, key: Key, text: SampledText) -> Iterator[Passage[Key]]:
+        """Indexes a text, and gives what it repeats from itself and from those before it."""
+        base = self._bases[-1]
+        self._numbers[key] = len(self._texts)
+        self._texts.append((key, text))
+        self._bases.append(base + len(text.samples))
+        firsts = list(map(self._first.setdefault, text.samples, count(base)))
+        repeats = compress(enumerate(firsts), map(ne, firsts, count(base)))
+        return self._passages(text, repeats)
+
+    def remove(self, key: Key) -> None:
+        if (number := self._numbers.pop(key, None)) is not None:
+            for ordinal, sample in enumerate(self._texts[number][1].samples, self._bases[number]):
+                if self._first.get(sample) == ordinal:
+                    del self._first[sample]
+
+    def _passages(self, text: SampledText, repeats: Iterator[tuple[int, int]]) -> Iterator[Passage[Key]]:
+        covered = 0
+        for run in sorted(_runs(repeats)):
+            for part in self._within_one_source(run):
+                passage = self._passage(text, part, covered)
+                if len(passage.copy) >= self._min_bytes:
+                    covered = passage.copy.stop
+                    yield passage
+
+    def _within_one_source(self, run: list[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
+        start = 0
+        while len(run) - start >= _MIN_SAMPLES:
+            limit = self._bases[bisect_right(self._bases, run[start][1])]
+            end = bisect_left(run, limit, start, key=lambda pair: pair[1])
+            yield run[start:end]
+            start = end
+
+    def _passage(self, text: SampledText, run: list[tuple[int, int]], covered: int) -> Passage[Key]:
+        number = bisect_right(self._bases, run[0][1]) - 1
+        (key, source), base = self._texts[number], self._bases[number]
+        (first, source_first), (last, source_last) = run[0], run[-1]
+        ours, theirs = (
+            text.samples[first : last + 1],
+            source.samples[source_first - base : source_last - base + 1],
+        )
+        start, end = text.places[first], text.places[last]
+        source_start, source_end = source.places[source_first - base], source.places[source_last - base]
+        before = _same(
+            text.data[max(0, start - 400) : start][::-1],
+            source.data[max(0, source_start - 400) : source_start][::-1],
+        )
+        after = _same(text.data[end : end + 400], source.data[source_end : source_end + 400])
+        likeness = len(set(ours).intersection(theirs)) / max(len(set(ours)), len(set(theirs)))
+        copy = range(max(covered, start - before), end + after)
+        return Passage(copy, key, range(source_start - before, source_end + after), likeness)
+
+
+def _same(one: bytes, other: bytes) -> int:
+    return len(commonprefix([one, other]))
+
+
+def _runs(repeats: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
+    """Repeated samples that follow one another in the copy as they do in the source."""
+    open_runs: list[list[tuple[int, int]]] = []
+    for pair in repeats:
+        place, source = pair
+        while open_runs and place - open_runs[0][-1][0] > _MAX_GAP:
+            if len(run := open_runs.pop(0)) >= _MIN_SAMPLES:
+                yield run
+        for number in range(len(open_runs) - 1, -1, -1):
+            last_place, last_source = open_runs[number][-1]
+            if source > last_source and abs(source - last_source - place + last_place) <= _MAX_DRIFT:
+                open_runs.append(open_runs.pop(number))
+                open_runs[-1].append(pair)
+                break
+        else:
+            open_runs.append([pair])
+    yield from (run for run in open_runs if len(run) >= _MIN_SAMPLES)

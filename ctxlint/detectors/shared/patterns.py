@@ -1,0 +1,75 @@
+"""Patterns from rule files. RE2 runs them, so that none can take more than linear time."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import re2
+
+
+@lru_cache(maxsize=16)
+def _utf8(text: str) -> bytes:
+    # A lone surrogate becomes one "?", which keeps character offsets true.
+    return text.encode(errors="replace")
+
+
+class Pattern:
+    """A regular expression, or a list of alternatives.
+
+    Letter case is ignored unless it says `(?-i)`, and `^` and `$` match at every line.
+    """
+
+    def __init__(self, source: str | Sequence[str]) -> None:
+        alternatives = [source] if isinstance(source, str) else source
+        self.source = "|".join(f"(?:{alternative})" for alternative in alternatives)
+
+    @staticmethod
+    def quoted(text: str) -> str:
+        return str(re2.escape(text))
+
+    def __bool__(self) -> bool:
+        return bool(self.source)
+
+    @cached_property
+    def _compiled(self) -> Any:
+        options = re2.Options()
+        options.log_errors = False
+        options.max_mem = 64 * 2**20  # with less, long word lists fall back to a far slower engine
+        # An empty list matches nothing.
+        return re2.compile(b"(?im)" + _utf8(self.source or r"[^\x00-\x{10FFFF}]"), options)
+
+    def problem(self) -> str | None:
+        """Why it does not compile."""
+        try:
+            self.found_in("")
+        except re2.error as error:
+            return str(error.args[0].decode(errors="replace"))
+        return None
+
+    def found_in(self, text: str) -> bool:
+        return self._compiled.search(_utf8(text)) is not None
+
+    def matches(self, text: str) -> bool:
+        """Whether the whole text matches."""
+        return self._compiled.fullmatch(_utf8(text)) is not None
+
+    def removed_from(self, text: str) -> str:
+        return str(self._compiled.sub(b" ", _utf8(text)).decode(errors="ignore"))
+
+    def first(self, text: str) -> tuple[int, int] | None:
+        return next(self.spans(text), None)
+
+    def spans(self, text: str, *, captured: bool = False) -> Iterator[tuple[int, int]]:
+        """Where each match, or what it `captured` in brackets, starts and ends, in characters."""
+        data = _utf8(text)
+        byte = character = 0
+        for match in self._compiled.finditer(data):
+            start, end = match.span(match.lastindex or 0) if captured else match.span()
+            if len(data) > len(text):
+                before, inside = (
+                    len(part.decode(errors="ignore")) for part in (data[byte:start], data[start:end])
+                )
+                byte, start, end = end, character + before, character + before + inside
+                character = end
+            if end > start:
+                yield start, end

@@ -1,0 +1,71 @@
+"""Finds credentials in text. The rule reports them, and the engine masks them in every output."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.detectors.shared.hit import BaseOptions
+from ctxlint.detectors.shared.patterns import Pattern
+
+_KEY_CHARACTER = re.compile(r"(?<!\\)[A-Za-z0-9]")  # `\n` before a key is no part of it
+_PATTERNED = re.compile(r"(.)\1{5}")
+
+
+class SecretKind(BaseOptions):
+    name: str
+    pattern: Pattern  # what it captures is the secret; without brackets, all of it
+    # `weak` makes a note. `masked` is too unsure to report, but is still never printed.
+    certainty: Literal["sure", "weak", "masked"] = "sure"
+    random: bool = True  # a real one looks random
+
+
+class SecretWords(BaseOptions):
+    kinds: tuple[SecretKind, ...]
+    placeholders: Pattern
+    common_passwords: Pattern
+
+
+class Secret(Struct, frozen=True):
+    start: int
+    end: int
+    kind: SecretKind
+    is_real: bool  # as against a placeholder
+
+
+def find_secrets(text: str, words: SecretWords) -> list[Secret]:
+    """In the order of the kinds, so that where two overlap the more exact one comes first."""
+    if not _any_kind(words).found_in(text):
+        return []
+    return [secret for kind in words.kinds for secret in _of_kind(text, kind, words)]
+
+
+@cache
+def _any_kind(words: SecretWords) -> Pattern:
+    return Pattern([kind.pattern.source for kind in words.kinds])
+
+
+def _of_kind(text: str, kind: SecretKind, words: SecretWords) -> Iterator[Secret]:
+    for start, end in kind.pattern.spans(text, captured=True):
+        if start and _KEY_CHARACTER.match(text, start - 1):
+            continue  # the inside of a word or of a signature
+        value = text[start:end]
+        is_fake = words.placeholders.found_in(value[:200]) or words.common_passwords.matches(value)
+        is_shortened = text.startswith(("...", "…", "***"), end)
+        yield Secret(
+            start, end, kind, not (is_fake or is_shortened) and (not kind.random or _looks_random(value))
+        )
+
+
+def _looks_random(value: str) -> bool:
+    tail = value[-32:]
+    classes = sum(any(map(test, value)) for test in (str.isdigit, str.islower, str.isupper))
+    is_words = not any(map(str.isdigit, value)) and sum(map(str.isupper, tail)) < 0.2 * len(tail)
+    return (
+        (classes > 1 or value.isupper())
+        and not is_words
+        and len(set(tail)) >= 9
+        and not _PATTERNED.search(tail)
+    )

@@ -1,0 +1,68 @@
+"""The context itself, masked, for `show` and the HTML report. Each block is held once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ctxlint.engine.redaction import Redactor
+from ctxlint.engine.report import Context, Piece, Sent
+from ctxlint.measure.measured import MeasuredThread
+from ctxlint.model import Block, Call
+
+Runs = list[tuple[int, int]]
+
+
+def context_of(
+    threads: Sequence[MeasuredThread], numbers: Mapping[Block, int], redactor: Redactor
+) -> Context:
+    pieces = tuple(_piece(thread, block, redactor) for thread in threads for block in thread.stays)
+    sent = {}
+    for thread in threads:
+        history: Runs = []
+        for measured, scales in thread.scales.items():
+            call = measured.call
+            history = _extended(
+                _cut(history, measured.kept), (numbers[b] for b in call.history[measured.kept :])
+            )
+            head = _extended([], (numbers[b] for b in (*call.tools, *call.system) if not b.deferred))
+            marked = tuple(numbers[_block_at(call, marker.position)] for marker in call.breakpoints)
+            sent[call.index] = Sent((*head, *history), marked, scales)
+    return Context(pieces, sent)
+
+
+def _piece(thread: MeasuredThread, block: Block, redactor: Redactor) -> Piece:
+    text = redactor.mask(block.text)
+    if block.media:
+        size = "{} x {} px".format(*block.media.size) if block.media.size else "size unknown"
+        text = f"[{redactor.mask(block.media.media_type or block.kind)}, {size}]"
+    elif block.opaque_length and not text:
+        text = f"[{block.opaque_length:,} characters of encrypted content]"
+    return Piece(
+        role=block.role,
+        kind=block.kind,
+        name=redactor.label(block.name),
+        message=block.message,
+        text=text,
+        tokens=thread.tokens[block],
+        sections=tuple((span.section, span.end or len(text)) for span in thread.spans[block]),
+        is_typed=any(span.typed for span in thread.spans[block]),
+    )
+
+
+def _block_at(call: Call, position: int) -> Block:
+    head = (*call.tools, *call.system)
+    return head[position] if position < len(head) else call.history[position - len(head)]
+
+
+def _cut(runs: Runs, length: int) -> Runs:
+    kept = []
+    for start, stop in runs:
+        if length > 0:
+            kept.append((start, min(stop, start + length)))
+        length -= stop - start
+    return kept
+
+
+def _extended(runs: Runs, numbers: Iterable[int]) -> Runs:
+    for number in numbers:
+        start = runs.pop()[0] if runs and runs[-1][1] == number else number
+        runs.append((start, number + 1))
+    return runs

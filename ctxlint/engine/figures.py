@@ -1,0 +1,141 @@
+"""A measured thread as the report gives it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import groupby
+
+from ctxlint.detectors.shared.cache_breaks import collapsed, excuses, pause, reported_read
+from ctxlint.engine.redaction import Redactor
+from ctxlint.engine.report import Cache, CallReport, Event, Heavy, Largest, ThreadReport
+from ctxlint.measure.changes import Change
+from ctxlint.measure.measured import MeasuredCall, MeasuredThread
+from ctxlint.measure.sections import Section
+from ctxlint.model import Block
+
+_CHANGES = {
+    "tools": "the tools changed",
+    "system": "the system prompt changed",
+    "edited": "history was edited",
+    "reordered": "history was reordered",
+    "inserted": "a message was inserted",
+    "trimmed": "history was trimmed",
+    "compacted": "history was compacted",
+    "replaced": "the last message was replaced",
+    "rewound": "the conversation was rewound",
+}
+_HEAVIEST_RESULTS = 10
+
+
+def thread_report(thread: MeasuredThread, redactor: Redactor) -> ThreadReport:
+    calls = [_call_report(thread.calls[0], None, (), redactor)]
+    for before, call, excuse in excuses(thread):
+        events = [
+            _event(thread, change, redactor)
+            for change in call.changes
+            if not change.harmless or change.dropped
+        ]
+        calls.append(_call_report(call, before, (*events, *_miss(before, call, excuse)), redactor))
+    largest = thread.largest
+    return ThreadReport(
+        label=redactor.mask(thread.thread.label),
+        model=redactor.label(largest.model.name),
+        window=largest.window,
+        counting=largest.model.traits.counting,
+        calls=tuple(calls),
+    )
+
+
+def _call_report(
+    call: MeasuredCall, before: MeasuredCall | None, events: tuple[Event, ...], redactor: Redactor
+) -> CallReport:
+    usage = call.call.usage
+    is_read_known = reported_read(call) is not None if usage else call.cache.reusable is not None
+    return CallReport(
+        index=call.call.index,
+        model=redactor.label(call.model.name),
+        window=call.window,
+        estimated_tokens=call.estimated,
+        reported_tokens=usage.input if usage else None,
+        cache=Cache(
+            call.cache.reusable,
+            reported_read(call),
+            call.cache.promised,
+            call.read if is_read_known else None,
+        ),
+        sections=dict(call.sections),
+        growth=call.total - before.total if before else None,
+        cost=call.cost,
+        stable_cost=call.stable_cost if is_read_known else call.cost,
+        uncounted=tuple(map(redactor.mask, call.uncounted)),
+        events=events,
+    )
+
+
+def _event(thread: MeasuredThread, change: Change, redactor: Redactor) -> Event:
+    description, dropped = _CHANGES[change.kind], Counter[Section]()
+    for block in change.dropped:
+        dropped[thread.spans[block][0].section] += thread.tokens[block]
+    if dropped and change.kind != "replaced":
+        messages = len({block.message for block in change.dropped})
+        parts = ", ".join(f"{section} {tokens:,}" for section, tokens in dropped.most_common(3))
+        description += (
+            f": {messages:,} message{'s' * (messages != 1)} of {dropped.total():,} tokens dropped ({parts})"
+        )
+    first = change.after or change.before
+    return Event(
+        change.kind, description, change.lost, dropped.total(), redactor.label(first and first.route.pointer)
+    )
+
+
+def _miss(before: MeasuredCall, call: MeasuredCall, excuse: str | None) -> list[Event]:
+    lost = call.stable - call.read - sum(change.lost for change in call.changes)
+    if lost <= 0 or not (collapsed(before, call) if call.call.usage else call.cache.expired):
+        return []
+    if excuse == "expiry":
+        return [
+            Event("expiry", f"the cache expired in a pause of {pause(before, call) / 60:,.0f} minutes", lost)
+        ]
+    if excuse:
+        return [Event("switch", "the model changed, and its cache with it", lost)]
+    return (
+        [] if call.changes else [Event("miss", "the cache missed, and the recording does not show why", lost)]
+    )
+
+
+def largest_call(
+    thread: MeasuredThread, numbers: Mapping[Block, int], budget: float | None, redactor: Redactor
+) -> Largest:
+    call = thread.largest
+    tokens = {block: size for block, (_, size) in thread.positions(call)}
+
+    def heaviest(blocks: Iterable[Block], most: int | None = None) -> tuple[Heavy, ...]:
+        ranked = sorted(blocks, key=lambda block: -tokens[block])[:most]
+        return tuple(Heavy(redactor.mask(b.name or "a tool"), round(tokens[b]), numbers[b]) for b in ranked)
+
+    tools = [block for block in tokens if block.kind == "tool"]
+    results = (block for block in tokens if thread.spans[block][0].section == "tool_results")
+    called = {block.name for block in thread.blocks("tool_call")}
+    return Largest(
+        call=call.call.index,
+        layout=_layout(thread, call, tokens),
+        tools=heaviest(tools),
+        tools_called=sum(tool.name in called for tool in tools),
+        results=heaviest(results, _HEAVIEST_RESULTS),
+        budget=budget,
+    )
+
+
+def _layout(
+    thread: MeasuredThread, call: MeasuredCall, tokens: Mapping[Block, float]
+) -> tuple[tuple[Section, int], ...]:
+    asked = next((b for b in reversed(list(tokens)) if any(span.typed for span in thread.spans[b])), None)
+    stretches: list[tuple[Section, float]] = [("unrecorded", call.sections.get("unrecorded", 0))]
+    for block, size in tokens.items():
+        for span in thread.spans[block]:
+            is_question = span.typed and asked is not None and block.message == asked.message
+            share = (span.end - span.start) / len(block.text) if block.text else 1
+            stretches.append(("question" if is_question else span.section, size * share))
+    runs = (
+        (section, round(sum(size for _, size in run))) for section, run in groupby(stretches, lambda s: s[0])
+    )
+    return tuple(run for run in runs if run[1])

@@ -1,0 +1,133 @@
+"""Turns the hits of one cause into one finding: worded, placed and masked."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from ctxlint.detectors.shared.hit import Hit, Quote, Value
+from ctxlint.detectors.shared.prose import listed
+from ctxlint.engine.redaction import Redactor
+from ctxlint.engine.report import Finding, Location, Related, worst_first
+from ctxlint.engine.rules import ActiveRule
+from ctxlint.engine.running import ThreadHit
+from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
+from ctxlint.model import Block
+from ctxlint.readers.locate import Spot
+
+Locator = Callable[[Iterable[Spot]], Mapping[Spot, tuple[int, int]]]
+Place = tuple[MeasuredThread, Quote | None, MeasuredCall | None]
+
+# `count` says how many there are in all.
+_MOST_RELATED, _MOST_ALIKE = 100, 10
+
+
+class FindingWriter:
+    def __init__(
+        self,
+        path: str,
+        numbers: Mapping[Block, int],
+        depths: Mapping[Block, tuple[float, float]],
+        redactor: Redactor,
+    ) -> None:
+        self._path, self._numbers, self._depths, self._redactor = path, numbers, depths, redactor
+        self._spots: dict[Location, Spot] = {}
+
+    def write(
+        self, by_cause: Mapping[tuple[ActiveRule, str], list[ThreadHit]], locate: Locator
+    ) -> tuple[Finding, ...]:
+        findings = [self._finding(active, cause, hits) for (active, cause), hits in by_cause.items()]
+        lines = locate(self._spots.values())
+
+        def placed(location: Location) -> Location:
+            line, column = lines.get(self._spots[location], (None, None))
+            return replace(location, line=line, column=column)
+
+        findings = [
+            replace(
+                f,
+                location=placed(f.location),
+                related=tuple(Related(r.label, placed(r.location)) for r in f.related),
+            )
+            for f in findings
+        ]
+        return tuple(sorted(findings, key=worst_first))
+
+    def _finding(self, active: ActiveRule, cause: str, hits: Sequence[ThreadHit]) -> Finding:
+        # Weak hits add nothing to a finding that has strong ones.
+        hits = [pair for pair in hits if not pair[1].advisory] or hits
+        thread, lead = max(hits, key=lambda pair: pair[1].waste.size)
+        values = {name: self._shown(value) for name, value in lead.values.items()}
+        message, detail, fix = (template.format(**values) for template in active.rule.wording(lead.variant))
+        places: list[tuple[str, Place]] = [
+            (label, (thread, at, None)) for label, at in lead.related[:_MOST_RELATED]
+        ]
+        places += [
+            ("also", (other, hit.at, hit.call)) for other, hit in hits[: _MOST_ALIKE + 1] if hit is not lead
+        ]
+        excerpt, focus = self._excerpt(lead.at)
+        waste, identity = Waste.total(hit.waste for _, hit in hits), _digest(active.rule.id, cause)
+        return Finding(
+            rule=active.rule.id,
+            severity="note" if lead.advisory else active.level,
+            message=message,
+            detail=detail,
+            fix=fix,
+            tokens=waste.tokens,
+            cost=waste.cost,
+            size=_largest_in_a_thread(hits),
+            count=len(hits),
+            location=self._location(thread, lead.at, lead.call),
+            related=tuple(Related(label, self._location(*place)) for label, place in places),
+            cause=identity,
+            fingerprint=_digest(self._path, identity),
+            excerpt=excerpt,
+            previous=self._excerpt(lead.was)[0] if lead.was else None,
+            focus=focus,
+            tool=self._redactor.label(lead.tool),
+            depth=self._depth(lead),
+        )
+
+    def _shown(self, value: Value) -> str | int | float:
+        if isinstance(value, tuple):
+            return listed([self._redactor.quoted(quote) for quote in value])
+        if isinstance(value, Quote):
+            return self._redactor.quoted(value)
+        return self._redactor.mask(value)[:300] if isinstance(value, str) else value
+
+    def _excerpt(self, at: Quote | None) -> tuple[str, int]:
+        return self._redactor.excerpt(at) if at else ("", 0)
+
+    def _depth(self, hit: Hit) -> float | None:
+        if hit.at is None or hit.at.block not in self._depths:
+            return None
+        start, share = self._depths[hit.at.block]
+        return round(start + share * hit.at.start / max(1, len(hit.at.block.text)), 4)
+
+    def _location(self, thread: MeasuredThread, at: Quote | None, call: MeasuredCall | None) -> Location:
+        call = call or (thread.first_call(at.block) if at else thread.largest)
+        route = at.block.route if at else call.call.route
+        location = Location(
+            route.record.file, route.record.line, None, self._redactor.mask(route.pointer), call.call.index
+        )
+        if at:
+            spans = thread.spans[at.block]
+            section = next((span for span in spans if span.end > at.start), spans[-1]).section
+            number = self._numbers[at.block]
+            location = replace(
+                location, message=at.block.message, section=section, block=number, start=at.start, end=at.end
+            )
+        self._spots[location] = (route, at.start if at else 0)
+        return location
+
+
+def _largest_in_a_thread(hits: Sequence[ThreadHit]) -> int:
+    sizes = Counter[MeasuredThread]()
+    for thread, hit in hits:
+        sizes[thread] += hit.waste.size
+    return max(sizes.values())
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]

@@ -1,0 +1,62 @@
+"""What a rule may need from a thread, and what the report says when it is missing."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from ctxlint.measure.measured import MeasuredThread
+
+Need = Literal["window", "usage", "requests", "system", "tools"]
+
+DESCRIPTIONS: dict[Need, str] = {
+    "window": "a known model, or `--window`",
+    "usage": "reported cache usage on two or more calls",
+    "requests": "two or more requests as they were sent",
+    "system": "the system prompt",
+    "tools": "the tool definitions",
+}
+
+
+def _window(thread: "MeasuredThread") -> str | None:
+    if any(call.window for call in thread.calls):
+        return None
+    name = thread.calls[-1].model.name
+    return (
+        f"{f'the window of {name} is not known' if name else 'no model is named'}; pass --model or --window"
+    )
+
+
+def _usage(thread: "MeasuredThread") -> str | None:
+    if not any(call.call.usage and call.call.usage.cache_read is not None for call in thread.calls):
+        return "no cache usage recorded"
+    return _several_calls(thread)
+
+
+def _requests(thread: "MeasuredThread") -> str | None:
+    return _several_calls(thread) or (None if thread.thread.verbatim else "requests are not recorded as sent")
+
+
+def _several_calls(thread: "MeasuredThread") -> str | None:
+    return None if len(thread.calls) > 1 else "only one call recorded"
+
+
+def _system(thread: "MeasuredThread") -> str | None:
+    return (
+        "the system prompt is not recorded"
+        if thread.thread.partial and not thread.calls[-1].call.system
+        else None
+    )
+
+
+def _tools(thread: "MeasuredThread") -> str | None:
+    return "the tools are not recorded" if thread.thread.partial and not thread.calls[-1].call.tools else None
+
+
+# Each gives the reason that a thread lacks it, or None.
+LACKS: dict[Need, Callable[["MeasuredThread"], str | None]] = {
+    "window": _window,
+    "usage": _usage,
+    "requests": _requests,
+    "system": _system,
+    "tools": _tools,
+}

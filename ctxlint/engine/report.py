@@ -1,0 +1,244 @@
+"""The finished result of an audit. All text in it is masked; docs/reports.md describes the fields."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from ctxlint.measure.sections import Section
+
+Severity = Literal["error", "warning", "note"]
+FailOn = Literal["error", "warning", "note", "never"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
+
+
+class Location(Struct, frozen=True):
+    path: str
+    line: int | None  # None for data that was passed in memory
+    column: int | None
+    pointer: str
+    call: int
+    message: int | None = None
+    section: Section | None = None
+    block: int | None = None  # numbered across the file; None points at the call as a whole
+    start: int = 0  # in the block's text
+    end: int | None = None
+
+
+class Related(Struct, frozen=True):
+    label: str
+    location: Location
+
+
+class Finding(Struct, frozen=True):
+    rule: str
+    severity: Severity
+    message: str
+    fix: str
+    tokens: int  # at stake over the whole run
+    location: Location
+    related: tuple[Related, ...]
+    fingerprint: str
+    cause: str  # as the fingerprint, but the same in any file
+    detail: str = ""
+    cost: float | None = None
+    size: int = 0  # tokens in one request
+    count: int = 1  # places with this cause
+    excerpt: str = ""
+    previous: str | None = None  # the excerpt as it was in the call before
+    focus: int = 0  # where in the excerpt the fault starts
+    tool: str | None = None
+    depth: float | None = None  # how far into the file's largest call, if it is there
+
+
+class Cache(Struct, frozen=True):
+    reusable: int | None
+    reported_read: int | None
+    promised: bool = False  # `reusable` follows from the provider's rules, and is not just possible
+    read: int | None = None  # as reported, or else as replayed; None where neither is known
+
+
+class Event(Struct, frozen=True):
+    """How a call differs from the one before it, beyond what was appended."""
+
+    kind: str
+    description: str
+    lost: int = 0  # from the cache
+    dropped: int = 0
+    pointer: str | None = None  # the first differing place
+
+
+class CallReport(Struct, frozen=True):
+    index: int
+    model: str | None
+    window: int | None
+    estimated_tokens: int
+    reported_tokens: int | None
+    cache: Cache
+    sections: dict[Section, int]
+    growth: int | None
+    cost: float | None
+    stable_cost: float | None
+    uncounted: tuple[str, ...] = ()
+    events: tuple[Event, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.reported_tokens or self.estimated_tokens
+
+
+class ThreadReport(Struct, frozen=True):
+    label: str
+    model: str | None
+    window: int | None
+    counting: str  # how far its estimates can be trusted
+    calls: tuple[CallReport, ...]
+
+    @property
+    def largest(self) -> CallReport:
+        return max(reversed(self.calls), key=lambda call: call.total)
+
+
+class Heavy(Struct, frozen=True):
+    name: str
+    tokens: int
+    block: int
+
+
+class Largest(Struct, frozen=True):
+    """A closer look at the file's largest call."""
+
+    call: int
+    layout: tuple[tuple[Section, int], ...]  # from start to end
+    tools: tuple[Heavy, ...]  # largest first
+    tools_called: int
+    results: tuple[Heavy, ...]
+    budget: float | None  # the share of the window that input may take
+
+
+class Totals(Struct, frozen=True):
+    calls: int
+    input_tokens: int
+    hit_rate: float | None
+    hit_rate_is_reported: bool
+    cost: float | None
+    stable_cost: float | None
+    unpriced_calls: int
+
+    @classmethod
+    def of(cls, reported_calls: Iterable[CallReport]) -> "Totals":
+        calls = list(reported_calls)
+        # What the provider reported outranks what was replayed.
+        reported = [call for call in calls if call.cache.reported_read is not None]
+        known = reported or [call for call in calls if call.cache.read is not None]
+        priced = [call for call in calls if call.cost is not None]
+        return cls(
+            calls=len(calls),
+            input_tokens=sum(call.total for call in calls),
+            hit_rate=sum(c.cache.read or 0 for c in known) / sum(c.total for c in known) if known else None,
+            hit_rate_is_reported=bool(reported),
+            cost=sum(call.cost or 0 for call in priced) if priced else None,
+            stable_cost=sum(call.stable_cost or 0 for call in priced) if priced else None,
+            unpriced_calls=len(calls) - len(priced),
+        )
+
+
+class Skipped(Struct, frozen=True):
+    rule: str
+    reason: str
+
+
+class Answer(Struct, frozen=True):
+    question: str
+    result: Literal["passed", "failed", "not checkable"]
+    reason: str = ""
+
+
+class Piece(Struct, frozen=True):
+    """A block, for the views that show the context itself."""
+
+    role: str
+    kind: str
+    name: str | None
+    message: int | None
+    text: str
+    tokens: int
+    sections: tuple[tuple[Section, int], ...]  # each with the offset at which it ends
+    is_typed: bool
+
+
+class Sent(Struct, frozen=True):
+    """What one call sent."""
+
+    runs: tuple[tuple[int, int], ...]  # ranges of block numbers, in the order that the model reads them
+    breakpoints: tuple[int, ...]  # block numbers
+    scales: dict[str, float]  # what brings the tokens of each kind of block to the call's total
+
+    def blocks(self) -> Iterator[int]:
+        return (number for start, stop in self.runs for number in range(start, stop))
+
+
+class Context(Struct, frozen=True):
+    pieces: tuple[Piece, ...]  # by block number
+    sent: dict[int, Sent]  # by call index
+
+
+class FileReport(Struct, frozen=True):
+    path: str
+    format: str | None = None
+    error: str | None = None
+    threads: tuple[ThreadReport, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    notices: tuple[str, ...] = ()
+    totals: Totals | None = None
+    largest: Largest | None = None
+    checklist: tuple[Answer, ...] = ()
+    fail_on: FailOn = "warning"
+    suppressed: tuple[str, ...] = ()  # the reason of each suppression that was used
+    baselined: int = 0
+    context: Context | None = None
+
+    @property
+    def calls(self) -> list[CallReport]:
+        return sorted((call for thread in self.threads for call in thread.calls), key=lambda call: call.index)
+
+    @property
+    def failing(self) -> list[Finding]:
+        """The findings that reach `fail_on`."""
+        failing = SEVERITIES[: SEVERITIES.index(self.fail_on) + 1] if self.fail_on != "never" else ()
+        return [finding for finding in self.findings if finding.severity in failing]
+
+
+class RuleHelp(Struct, frozen=True):
+    summary: str
+    why: str
+    level: Severity
+
+
+class Report(Struct, frozen=True):
+    files: tuple[FileReport, ...]
+    passed_over: int = 0  # files that are not transcripts
+    notices: tuple[str, ...] = ()
+    rules: dict[str, RuleHelp] = {}  # those with findings
+
+    @property
+    def checked(self) -> list[FileReport]:
+        return [file for file in self.files if file.error is None]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return sorted((finding for file in self.files for finding in file.findings), key=worst_first)
+
+
+def worst_first(finding: Finding) -> tuple[int, float, int]:
+    return SEVERITIES.index(finding.severity), -(finding.cost or 0), -finding.tokens
+
+
+def combined_sections(files: Iterable[FileReport]) -> dict[Section, int]:
+    """The largest call of each thread, added up."""
+    sections: dict[Section, int] = {}
+    for thread in (thread for file in files for thread in file.threads):
+        for section, tokens in thread.largest.sections.items():
+            sections[section] = sections.get(section, 0) + tokens
+    return sections

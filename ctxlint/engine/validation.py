@@ -1,0 +1,88 @@
+"""Checks what users write, config and rule files, with errors that name the file and the key."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import msgspec.inspect
+
+from ctxlint.detectors.shared.patterns import Pattern
+from ctxlint.readers.errors import ReadError
+from ctxlint.readers.source import Source
+from ctxlint.readers.yaml_documents import parse_yaml
+
+Shape = TypeVar("Shape")
+
+_UNKNOWN = re.compile(r"Object contains unknown field `(.*)`|Invalid enum value '(.*)'")
+
+
+class ConfigError(ValueError):
+    """A mistake in a config, rule or baseline file, or in a flag."""
+
+
+def read_text(path: Path) -> str:
+    try:
+        with Source(str(path)).open() as stream:
+            return stream.read()
+    except ReadError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    except UnicodeError:
+        raise ConfigError(f"{path}: the text is not UTF-8 or UTF-16; save it as UTF-8") from None
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        documents = [document for document in parse_yaml(read_text(path), unique_keys=True) if document]
+    except ReadError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    if len(documents) > 1:
+        raise ConfigError(f"{path}: holds {len(documents)} YAML documents; write one")
+    return documents[0] if documents else {}
+
+
+def convert(data: Any, shape: type[Shape], file: object, key: str = "", *, trusted: bool = False) -> Shape:
+    """`trusted` data is the package's own, whose patterns are compiled only when they are used."""
+
+    def build_pattern(_: type, source: Any) -> Pattern:
+        pattern = Pattern(msgspec.convert(source, str | list[str]))
+        if not trusted and (problem := pattern.problem()):
+            raise ValueError(f"bad pattern: {problem}")
+        return pattern
+
+    try:
+        return msgspec.convert(_without_nulls(data), shape, strict=False, dec_hook=build_pattern)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at ")
+        place = (key + place.rpartition("$")[2].rstrip("`").replace("[...]", ".*")).lstrip(".")
+        if found := _UNKNOWN.match(problem):
+            names = _names(msgspec.inspect.type_info(shape))
+            problem = unknown("key" if found[1] else "value", found[1] or found[2], names)
+        raise ConfigError(
+            ": ".join(filter(None, [str(file), place, problem[0].lower() + problem[1:]]))
+        ) from None
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    nearest = get_close_matches(name.lower(), sorted(set(known) - {name}), 1, 0.5)
+    return f"unknown {what} `{name}`" + (f"; did you mean `{nearest[0]}`?" if nearest else "")
+
+
+def _without_nulls(data: Any) -> Any:
+    """A key with nothing after it, as when its entries are commented out, is as good as absent."""
+    if isinstance(data, dict):
+        return {key: _without_nulls(value) for key, value in data.items() if value is not None}
+    return [_without_nulls(item) for item in data] if isinstance(data, list) else data
+
+
+def _names(info: Any) -> Iterator[str]:
+    """Every key and fixed value that a shape allows."""
+    yield from (value for value in getattr(info, "values", ()) if isinstance(value, str))
+    for field in getattr(info, "fields", ()):
+        yield field.encode_name
+        yield from _names(field.type)
+    inner = (getattr(info, name, None) for name in ("item_type", "key_type", "value_type"))
+    for child in (*getattr(info, "types", ()), *filter(None, inner)):
+        yield from _names(child)

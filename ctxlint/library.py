@@ -1,0 +1,148 @@
+"""Audits from Python: in a test, or just before a model call."""
+
+import base64
+import dataclasses
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+from ctxlint.engine.audit import audit_recording, audit_sources
+from ctxlint.engine.baseline import Baseline
+from ctxlint.engine.config import Choices
+from ctxlint.engine.plan import Planner
+from ctxlint.engine.report import FailOn, Finding
+from ctxlint.engine.report import FileReport as Report
+from ctxlint.engine.validation import ConfigError, convert
+from ctxlint.readers import read_value
+from ctxlint.readers.errors import ReadError
+from ctxlint.readers.source import Source
+
+__all__ = ["AuditError", "Finding", "Report", "assert_budget", "assert_clean", "audit"]
+
+Auditable = str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+ConfigPath = str | os.PathLike[str] | None
+
+_IN_MEMORY = "<request>"
+_BUDGET_RULE = "section-over-budget"
+
+
+class AuditError(ValueError):
+    """The source or the config could not be read, so nothing was checked."""
+
+
+def audit(
+    source: Auditable,
+    *,
+    model: str | None = None,
+    window: int | None = None,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    config: ConfigPath = None,
+) -> Report:
+    """Audits a file, a request, a message list or a list of requests."""
+    return _audit(source, config, model=model, window=window, select=select, ignore=ignore)
+
+
+def assert_clean(
+    source: Auditable,
+    *,
+    fail_on: FailOn | None = None,
+    model: str | None = None,
+    window: int | None = None,
+    select: Iterable[str] | None = None,
+    ignore: Iterable[str] = (),
+    config: ConfigPath = None,
+) -> Report:
+    """Raises AssertionError if a finding reaches `fail_on`, which is `warning` unless the config says otherwise."""
+    __tracebackhide__ = True
+    report = _audit(source, config, fail_on=fail_on, model=model, window=window, select=select, ignore=ignore)
+    if report.failing:
+        raise AssertionError(_readable(report.failing))
+    return report
+
+
+def assert_budget(
+    source: Auditable,
+    *,
+    model: str | None = None,
+    window: int | None = None,
+    config: ConfigPath = None,
+    **budget: int,
+) -> Report:
+    """Raises AssertionError if a call passes the tokens given for a section or the `total`, or eats into the `reserve`."""
+    __tracebackhide__ = True
+    report = _audit(
+        source, config, model=model, window=window, select=[_BUDGET_RULE], budget=budget, is_strict=True
+    )
+    if "reserve" in budget and not all(thread.window for thread in report.threads):
+        raise AuditError("a reserve needs a window; pass model or window")
+    if report.findings:
+        raise AssertionError(_readable(report.findings))
+    return report
+
+
+def _audit(source: Auditable, config: ConfigPath, *, is_strict: bool = False, **flags: Any) -> Report:
+    for key in ("select", "ignore"):
+        if (names := flags.get(key)) is not None:
+            flags[key] = [names] if isinstance(names, str) else list(names)
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    try:
+        plan = Planner(convert(flags, Choices, "arguments"), Path(config) if config else None).plan(
+            path or "-"
+        )
+        if is_strict and not any(getattr(active.options, "budget", None) for active in plan.rules):
+            raise AuditError("give a budget, such as system=1500")
+        if path is None:
+            return audit_recording(read_value(_plain(source), _IN_MEMORY), plan, lambda spots: {})
+        (report,), _ = audit_sources(path, [Source(path)], plan, with_context=False)
+        if report.error:
+            raise AuditError(f"{path}: {report.error}")
+        if plan.baseline and not is_strict:
+            return Baseline(plan.baseline, may_be_new=False).apply(report, {a.rule.id for a in plan.rules})
+        return report
+    except (ConfigError, ReadError) as error:
+        raise AuditError(str(error)) from None
+
+
+def _readable(findings: Sequence[Finding]) -> str:
+    from ctxlint.reports.page import Page
+    from ctxlint.reports.text import add_finding
+    from ctxlint.reports.wording import tally
+
+    page = Page()
+    page.line(f"ctxlint: {tally(findings)}")
+    page.gap()
+    for finding in findings:
+        add_finding(page, finding)
+    return str(page)
+
+
+def _plain(source: object) -> Any:
+    """JSON data, as an SDK would send it. The caller's objects are left as they are."""
+    try:
+        return json.loads(json.dumps(source, default=_as_data))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise AuditError(f"the source is not JSON data: {error}") from None
+
+
+def _as_data(value: Any) -> Any:
+    if isinstance(value, type):  # a response format, given as a model class
+        return value.model_json_schema() if hasattr(value, "model_json_schema") else None
+    if hasattr(value, "model_dump"):
+        return value.model_dump(exclude_none=True)
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Sequence):
+        return list(value)
+    if isinstance(value, Iterable):
+        raise TypeError(f"reading a {type(value).__name__} could use it up; pass a list")
+    return str(value) if value else None  # the SDKs' "not given" is false

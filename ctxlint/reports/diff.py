@@ -1,0 +1,103 @@
+"""Two recordings side by side, as text, Markdown or JSON."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from ctxlint.engine.comparison import Change, Comparison
+from ctxlint.engine.report import Totals
+from ctxlint.reports import markdown
+from ctxlint.reports.json_report import versioned
+from ctxlint.reports.page import Page
+from ctxlint.reports.text import add_heading
+from ctxlint.reports.wording import counted, dollars, percent
+
+Row = tuple[str, str, str, str]
+
+
+def render(comparison: Comparison, page: Page) -> str:
+    page.wrapped(text=f"{comparison.before.path} → {comparison.after.path}", style="bold")
+    rows = [
+        row for title, rows in _tables(comparison) for row in (("", "", "", ""), (title, "", "", ""), *rows)
+    ]
+    page.gap()
+    page.table((rows[1][0], "before", "after", "change"), rows[2:])
+    for title, findings in (("Fixed", comparison.fixed), ("Added", comparison.added)):
+        if findings:
+            page.gap()
+            page.line((title, "bold"))
+        for finding in findings:
+            add_heading(page, finding, "  ")
+    page.gap()
+    page.wrapped(text=_verdict(comparison), style="bold" if comparison.passed else "bold red")
+    return str(page)
+
+
+def render_markdown(comparison: Comparison) -> str:
+    paths = f"{markdown.code(comparison.before.path)} → {markdown.code(comparison.after.path)}"
+    lines = ["## ctxlint diff", "", paths, "", f"**{_verdict(comparison)}**"]
+    for title, rows in _tables(comparison):
+        lines += [
+            "",
+            *markdown.table(
+                (title, "Before", "After", "Change"), [(row[0].strip(), *row[1:]) for row in rows]
+            ),
+        ]
+    for title, findings in (("Fixed", comparison.fixed), ("Added", comparison.added)):
+        lines += ["", f"### {title}", "", *markdown.finding_list(findings)] if findings else []
+    return "\n".join(lines) + "\n"
+
+
+def render_json(comparison: Comparison) -> str:
+    return versioned(msgspec.to_builtins(comparison))
+
+
+def _tables(comparison: Comparison) -> list[tuple[str, list[Row]]]:
+    before, after = comparison.before, comparison.after
+    is_estimated = before.is_estimated or after.is_estimated
+    total = Change(
+        "total (estimated)" if is_estimated else "total", before.largest_tokens, after.largest_tokens
+    )
+    tables = [
+        ("Largest request", _token_rows([*comparison.sections, total])),
+        ("Largest tools", _token_rows(comparison.tools)),
+        ("Whole run", _run_rows(before.totals, after.totals)),
+    ]
+    return [(title, rows) for title, rows in tables if rows]
+
+
+def _token_rows(changes: Sequence[Change]) -> list[Row]:
+    return [_row(change.name, change.before, change.after, "{:,}".format) for change in changes]
+
+
+def _run_rows(before: Totals, after: Totals) -> list[Row]:
+    is_reported = before.hit_rate_is_reported and after.hit_rate_is_reported
+    return [
+        *_token_rows(
+            [
+                Change("calls", before.calls, after.calls),
+                Change("input tokens", before.input_tokens, after.input_tokens),
+            ]
+        ),
+        _row(
+            "cache hit rate" if is_reported else "cache hit rate (replayed)",
+            before.hit_rate,
+            after.hit_rate,
+            percent,
+        ),
+        _row("input cost", before.cost, after.cost, dollars),
+    ]
+
+
+def _row(name: str, before: float | None, after: float | None, shown: Callable[[float], str]) -> Row:
+    old, new = ("unknown" if value is None else shown(value) for value in (before, after))
+    change = after - before if before is not None and after is not None and old != new else 0
+    return f"  {name}", old, new, f"{'+' if change > 0 else '-'}{shown(abs(change))}" if change else ""
+
+
+def _verdict(comparison: Comparison) -> str:
+    growth = comparison.growth
+    size = f"{'grew' if growth > 0 else 'shrank'} by {abs(growth):.1f}%" if growth else "kept its size"
+    limit = "" if comparison.passed else f", more than the {comparison.max_growth:g}% allowed"
+    findings = f"{counted(len(comparison.fixed), 'finding')} fixed, {len(comparison.added):,} added, {comparison.kept:,} unchanged"
+    return f"The largest request {size}{limit}. {findings}."

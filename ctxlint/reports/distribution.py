@@ -1,0 +1,124 @@
+"""Tokens by section, with bars, subtotals and the one-line layout map."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+
+from ctxlint.engine.report import CallReport, FileReport, Finding, Largest, Totals, combined_sections
+from ctxlint.measure.sections import SECTIONS, Section
+from ctxlint.reports.page import Page, cropped
+from ctxlint.reports.styles import SECTION_STYLES, bar
+from ctxlint.reports.wording import cost_summary, counted, percent
+
+_BAR = 16
+_SHOWS_WINDOW_FROM = 0.3  # a smaller request is drawn across the whole line
+
+
+def add_distribution(page: Page, files: Sequence[FileReport], pinned: Sequence[Finding]) -> None:
+    threads = [thread for file in files for thread in file.threads]
+    main = max(threads, key=lambda thread: thread.largest.total)
+    totals = Totals.of(call for thread in threads for call in thread.calls)
+    page.gap()
+    facts = [
+        files[0].path if len(files) == 1 else counted(len(files), "file"),
+        main.model or "no model named",
+        counted(totals.calls, "call") + (f" in {len(threads):,} threads" if len(threads) > 1 else ""),
+    ]
+    page.wrapped(text="  ".join(facts), style="bold")
+    page.wrapped(text=f"largest: {size_of(main.largest, main.counting)}", hang="  ")
+    page.wrapped(text=f"in all:  {cost_summary(totals)}", hang=" " * 9)
+    page.gap()
+    sections = combined_sections(files)
+    _add_sections(page, sections, _remarks(files[0]) if len(threads) == 1 else {})
+    fixed = sections.get("system", 0) + sections.get("tools", 0)
+    variable = sum(sections.values()) - fixed - sections.get("unrecorded", 0)
+    page.line(f"  fixed (system + tools) {fixed:,}, variable {variable:,}")
+    if len(threads) > 1:
+        page.line(("  These add up the largest call of each thread.", "dim"))
+    if len(files) == 1 and files[0].largest:
+        page.gap()
+        _add_layout(page, files[0].largest, main.largest, pinned)
+
+
+def size_of(call: CallReport, counting: str) -> str:
+    basis = (
+        "reported"
+        if call.reported_tokens
+        else "a rough estimate"
+        if counting == "approximate"
+        else "estimated"
+    )
+    is_lower_bound = call.uncounted and not call.reported_tokens
+    size = f"{'at least ' * bool(is_lower_bound)}{call.total:,}"
+    window = (
+        f" of {call.window:,} tokens ({percent(call.total / call.window)}, {basis})"
+        if call.window
+        else f" tokens ({basis})"
+    )
+    return f"call {call.index}, {size}{window}" + (
+        f"; not counted: {', '.join(call.uncounted)}" if is_lower_bound else ""
+    )
+
+
+def _add_sections(page: Page, sections: dict[Section, int], remarks: dict[Section, str]) -> None:
+    total, most = sum(sections.values()), max(sections.values())
+    digits = max(7, len(f"{most:,}"))
+    page.line((f"    {'section':<12} {'tokens':>{digits}}  share", "dim"))
+    for section in (name for name in SECTIONS if name in sections):
+        tokens, (letter, colour) = sections[section], SECTION_STYLES[section]
+        figures = f" {section:<12} {tokens:>{digits},}  {percent(tokens / total):>5}  "
+        remark = cropped(remarks.get(section, ""), max(10, page.width - len(figures) - _BAR - 4))
+        page.line(
+            "  ", (letter, colour), figures, (f"{bar(tokens / most, _BAR):<{_BAR}} ", colour), (remark, "dim")
+        )
+
+
+def _remarks(file: FileReport) -> dict[Section, str]:
+    remarks: dict[Section, str] = {"unrecorded": "billed, but not in the log"}
+    duplicated: dict[Section, int] = {}
+    for finding in file.findings:
+        if (
+            finding.rule == "duplicate-injection"
+            and finding.depth is not None
+            and (section := finding.location.section)
+        ):
+            duplicated[section] = duplicated.get(section, 0) + finding.size
+    if file.largest and file.largest.tools:
+        remarks["tools"] = f"{counted(len(file.largest.tools), 'tool')}, {file.largest.tools_called:,} called"
+    if file.largest and file.largest.results:
+        remarks["tool_results"] = (
+            f"largest: {file.largest.results[0].name} {file.largest.results[0].tokens:,}"
+        )
+    return {section: f"{tokens:,} duplicated" for section, tokens in duplicated.items()} | remarks
+
+
+def _add_layout(page: Page, largest: Largest, call: CallReport, pinned: Sequence[Finding]) -> None:
+    width = min(page.width - 12, 100)
+    window = call.window if call.window and call.total >= _SHOWS_WINDOW_FROM * call.window else None
+    filled = max(1, round(width * call.total / max(call.total, window or 0)))
+    ends = list(accumulate(tokens for _, tokens in largest.layout))
+    if not ends:
+        return
+    cells = [
+        largest.layout[bisect_right(ends, (cell + 0.5) * ends[-1] / filled)][0] for cell in range(filled)
+    ]
+    cells[-1] = largest.layout[-1][0]  # what comes last matters, however short it is
+    runs = (
+        (SECTION_STYLES[section][0] * len(list(run)), SECTION_STYLES[section][1])
+        for section, run in groupby(cells)
+    )
+    page.line(("  layout  ", "dim"), *runs, ("·" * (width - filled), "dim"))
+    marks = [
+        (min(filled - 1, int((f.depth or 0) * filled)), f"^{number}") for number, f in enumerate(pinned, 1)
+    ]
+    if window and largest.budget:
+        label = f"{largest.budget:.0%}┘"
+        marks.append(
+            (max(0, round(width * largest.budget * window / max(call.total, window)) - len(label)), label)
+        )
+    rows: list[str] = []
+    for column, mark in sorted(marks):
+        row = next((n for n, text in enumerate(rows) if len(text) <= column), len(rows))
+        rows[row : row + 1] = ["".join(rows[row : row + 1]).ljust(column) + mark]
+    for text in rows:
+        page.line(" " * 10 + text)

@@ -1,0 +1,40 @@
+"""GitHub Actions annotations."""
+
+from ctxlint.engine.audit import relative
+from ctxlint.engine.report import Report
+from ctxlint.reports.wording import closing_line, printable, whole_message
+
+_COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+
+
+def render(report: Report) -> str:
+    lines = [
+        _annotation("error", file.error, file=relative(file.path), title="ctxlint")
+        for file in report.files
+        if file.error
+    ]
+    for finding in report.findings:
+        location = finding.location
+        lines.append(
+            _annotation(
+                _COMMANDS[finding.severity],
+                whole_message(finding),
+                file=relative(location.path),
+                line=str(location.line or 1),
+                col=str(location.column or 1),
+                title=f"ctxlint {finding.rule}",
+            )
+        )
+    return "\n".join([*lines, closing_line(report)]) + "\n"
+
+
+def _annotation(command: str, message: str, **properties: str) -> str:
+    pairs = (
+        f"{name}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+    )
+    return f"::{command} {','.join(pairs)}::{_escaped(message)}"
+
+
+def _escaped(text: str) -> str:
+    return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))

@@ -1,0 +1,78 @@
+"""Markdown, for a job summary or a pull request comment."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ctxlint.engine.report import Finding, Report, Totals, combined_sections
+from ctxlint.measure.sections import SECTIONS
+from ctxlint.reports import wording
+
+_MOST_FINDINGS = 40  # GitHub refuses a comment of more than 65,536 characters
+# A word that could act as markup, a link, a mention or an emoji.
+_ACTIVE_WORD = re.compile(r"(?<!\S)\S*(?:[\\`*\[\]<>|~&@#]|://|www\.|(?<![^\W_])_|:\w+:|\$(?!\d))\S*")
+
+
+def render(report: Report, *, checklist: bool = False) -> str:
+    findings = report.findings
+    lines = ["## ctxlint", "", f"**{wording.closing_line(report)}**", ""]
+    lines += (f"- **error** in {code(file.path)}: {text(file.error)}" for file in report.files if file.error)
+    lines += finding_list(findings)
+    if report.checked:
+        sections = combined_sections(report.checked)
+        total = sum(sections.values())
+        rows = [
+            (name, f"{sections[name]:,}", wording.percent(sections[name] / total))
+            for name in SECTIONS
+            if name in sections
+        ]
+        totals = Totals.of(call for file in report.checked for call in file.calls)
+        lines += ["", *table(("Section", "Tokens", "Share"), rows), ""]
+        lines += [
+            text(
+                f"The table adds up the largest call of each thread. In all: {wording.cost_summary(totals)}."
+            ),
+            "",
+        ]
+    for file in report.checked if checklist else ():
+        lines += [f"Checklist for {code(file.path)}:", ""]
+        lines += (
+            f"1. **{answer.result}**: {answer.question}. {text(answer.reason)}".rstrip()
+            for answer in file.checklist
+        )
+        lines.append("")
+    lines += (
+        f"- Notice: {text(line)}" for line in (*wording.notices(report), *wording.skipped_rules(report))
+    )
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).rstrip() + "\n"
+
+
+def finding_list(findings: Sequence[Finding]) -> list[str]:
+    lines = []
+    for finding in findings[:_MOST_FINDINGS]:
+        lines.append(f"- **{finding.severity}** `{finding.rule}`: {text(finding.message)}")
+        lines.append(f"  - {code(wording.place(finding.location))}, {wording.position(finding.location)}")
+        if finding.severity != "note":
+            was = f"{code(finding.previous)} → " if finding.previous else ""
+            remarks = [
+                finding.excerpt and was + code(finding.excerpt),
+                text(wording.stake(finding)),
+                f"Fix: {text(finding.fix)}",
+            ]
+            lines += (f"  - {remark}" for remark in remarks if remark)
+    return lines + [f"- … and {len(findings) - _MOST_FINDINGS:,} more"] * (len(findings) > _MOST_FINDINGS)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
+    cells = [[text(cell).replace("|", "\\|") for cell in row] for row in rows]
+    return [f"| {' | '.join(row)} |" for row in (header, ["---", *["--:"] * (len(header) - 1)], *cells)]
+
+
+def code(content: str) -> str:
+    """A code span is the one place where GitHub makes no link, mention or markup."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", content)), default=0))
+    space = " " * ("`" in content)
+    return f"{fence}{space}{wording.printable(content)}{space}{fence}"
+
+
+def text(content: str) -> str:
+    return _ACTIVE_WORD.sub(lambda word: code(word[0]), wording.printable(content))

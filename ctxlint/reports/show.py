@@ -1,0 +1,128 @@
+"""One call's context, in the order that the model reads it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from ctxlint.engine.report import CallReport, Context, FileReport, Finding, Piece, ThreadReport
+from ctxlint.measure.sections import Section
+from ctxlint.reports.distribution import size_of
+from ctxlint.reports.page import Page, cropped
+from ctxlint.reports.styles import SECTION_STYLES
+from ctxlint.reports.text import add_heading
+from ctxlint.reports.wording import counted
+
+_FOLDED_LINES, _FOLDED_TOOL_LINES = 8, 2
+
+
+def render(
+    file: FileReport,
+    thread: ThreadReport,
+    call: CallReport,
+    page: Page,
+    *,
+    sections: Collection[Section],
+    full: bool,
+) -> str:
+    assert file.context is not None
+    page.wrapped(text="  ".join(filter(None, [file.path, thread.label, call.model])), style="bold")
+    page.wrapped(text=size_of(call, thread.counting), hang="  ")
+    marks = _marks(file)
+    for finding, _, _ in marks[None]:
+        if finding.location.call == call.index:
+            add_heading(page, finding)
+    if (unrecorded := call.sections.get("unrecorded", 0)) and (not sections or "unrecorded" in sections):
+        _add_rule(page, "unrecorded", ["billed, but not in the log", counted(unrecorded, "token")], 0, call)
+    shown = 0
+    for number, piece, section, (start, end), (position, tokens) in _stretches(file.context, call):
+        if sections and section not in sections:
+            continue
+        shown += 1
+        kind = piece.kind.replace("_", " ") if piece.kind not in ("text", "tool", "tool_result") else None
+        facts = [
+            piece.role if piece.kind != "tool" else None,
+            kind,
+            piece.name,
+            piece.message and f"message {piece.message}",
+        ]
+        _add_rule(
+            page,
+            section,
+            [*(str(fact) for fact in facts if fact and fact != section), counted(tokens, "token")],
+            position,
+            call,
+        )
+        _add_text(
+            page,
+            piece.text[start:end],
+            None if full else _FOLDED_TOOL_LINES if piece.kind == "tool" else _FOLDED_LINES,
+        )
+        for finding, label, offset in marks[number]:
+            if start <= min(offset, len(piece.text) - 1) < end or not piece.text:
+                _add_mark(page, finding, label)
+        if end >= len(piece.text) and number in file.context.sent[call.index].breakpoints:
+            page.line(("  ◆ cache breakpoint", "bold green"))
+    if not shown:
+        page.line(f"This call has no blocks in {', '.join(sections)}.")
+    return str(page)
+
+
+def _stretches(
+    context: Context, call: CallReport
+) -> Iterator[tuple[int, Piece, Section, tuple[int, int], tuple[int, int]]]:
+    """Each block's sections, with their place in its text, and their position and tokens in the call."""
+    sent = context.sent[call.index]
+    pieces = [(number, context.pieces[number]) for number in sent.blocks()]
+    asked = next((piece.message for _, piece in reversed(pieces) if piece.is_typed), None)
+    position = float(call.sections.get("unrecorded", 0))
+    for number, piece in pieces:
+        start, scaled = 0, piece.tokens * sent.scales.get(piece.kind, sent.scales["other"])
+        for section, end in piece.sections:
+            tokens = scaled * (end - start) / len(piece.text) if piece.text else scaled
+            is_question = section == "history" and piece.is_typed and piece.message == asked
+            if len(piece.sections) == 1 or not piece.text[start:end].isspace():
+                yield (
+                    number,
+                    piece,
+                    "question" if is_question else section,
+                    (start, end),
+                    (round(position), round(tokens)),
+                )
+            start, position = end, position + tokens
+
+
+def _marks(file: FileReport) -> dict[int | None, list[tuple[Finding, str | None, int]]]:
+    marks: dict[int | None, list[tuple[Finding, str | None, int]]] = defaultdict(list)
+    for finding in file.findings:
+        marks[finding.location.block].append((finding, None, finding.location.start))
+        for related in finding.related:
+            marks[related.location.block].append((finding, related.label, related.location.start))
+    return marks
+
+
+def _add_rule(page: Page, section: Section, facts: list[str], position: int, call: CallReport) -> None:
+    colour, where = SECTION_STYLES[section][1], f" at {position:,} ({position / call.total:.0%})"
+    room = page.width - len(section) - len(where) - 5
+    page.gap()
+    described = cropped(" · ".join(facts), room)
+    page.line((f"── {section}", f"bold {colour}"), f"  {described}", (where, "dim"))
+
+
+def _add_text(page: Page, text: str, most_lines: int | None) -> None:
+    text = text.replace("\r\n", "\n").strip("\n")
+    shown = text
+    if most_lines:
+        shown = "\n".join(text[: most_lines * (page.width - 10)].split("\n")[:most_lines])
+        shown = text if len(text) - len(shown) < 40 else shown
+    for line in shown.expandtabs(4).split("\n") if text else ():
+        page.wrapped(("  │ ", "dim"), text=line, hang=("  │ ", "dim"))
+    if rest := text[len(shown) :]:
+        lines = f" in {counted(rest.strip().count(chr(10)) + 1, 'line')}"
+        page.line((f"  ┆ {counted(len(rest), 'character')}{lines} left out; --full shows them", "dim"))
+
+
+def _add_mark(page: Page, finding: Finding, label: str | None) -> None:
+    if label:
+        page.line((f"  ▲ {finding.rule}: {'also here' if label == 'also' else label}", "yellow"))
+        return
+    add_heading(page, finding, "  ▲ ")
+    page.line("      ", (cropped(finding.excerpt, page.width - 6, finding.focus), "dim"))

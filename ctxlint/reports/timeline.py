@@ -1,0 +1,54 @@
+"""A row for each call: size, growth, cache and cost, with what changed."""
+
+from ctxlint.engine.report import CallReport, FileReport, ThreadReport, Totals
+from ctxlint.reports.json_report import versioned
+from ctxlint.reports.page import Page
+from ctxlint.reports.styles import bar
+from ctxlint.reports.wording import cost_summary, counted, dollars, percent
+
+_ROW = "{:>6} {:>10} {:>6} {:>9} {:>16} {:>8}  "
+_BREAKS = ("tools", "system", "edited", "reordered", "inserted", "expiry", "switch", "miss")
+
+
+def render(file: FileReport, threads: list[ThreadReport], page: Page) -> str:
+    for thread in threads:
+        page.gap()
+        facts = [file.path, thread.label, thread.model, thread.window and f"window {thread.window:,}"]
+        page.wrapped(text="  ".join(str(fact) for fact in facts if fact), style="bold")
+        page.line((_ROW.format("call", "tokens ", "window", "growth", "cache read ", "cost"), "dim"))
+        largest = thread.largest.total
+        for call in thread.calls:
+            _add_call(page, call, largest)
+    calls = [call for thread in threads for call in thread.calls]
+    page.gap()
+    page.wrapped(text=f"{counted(len(calls), 'call')}, {cost_summary(Totals.of(calls))}.", style="bold")
+    if any(call.reported_tokens is None for call in calls):
+        page.line(("~ estimated from the requests; other figures are the provider's", "dim"))
+    if uncounted := sorted({name for call in calls if not call.reported_tokens for name in call.uncounted}):
+        page.wrapped(text=f"+ a lower bound; not counted: {', '.join(uncounted)}", style="dim")
+    return str(page)
+
+
+def render_json(file: FileReport, threads: list[ThreadReport]) -> str:
+    totals = Totals.of(call for thread in threads for call in thread.calls)
+    return versioned({"path": file.path, "format": file.format, "threads": threads, "totals": totals})
+
+
+def _add_call(page: Page, call: CallReport, largest: int) -> None:
+    mark = " " if call.reported_tokens else "+" if call.uncounted else "~"
+    read = call.cache.read
+    row = _ROW.format(
+        call.index,
+        f"{call.total:,}{mark}",
+        percent(call.total / call.window) if call.window else "",
+        "" if call.growth is None else f"{call.growth:+,}",
+        ""
+        if read is None
+        else f"{read:,} {percent(read / call.total):>4}{' ' if call.reported_tokens else '~'}",
+        "" if call.cost is None else dollars(call.cost),
+    )
+    page.line(row, (bar(call.total / largest, max(0, min(40, page.width - len(row)))), "blue"))
+    for event in call.events:
+        lost = f"; {event.lost:,} tokens lost from the cache" if event.lost else ""
+        sign, style = ("!", "yellow") if event.kind in _BREAKS or event.lost else ("-", "cyan")
+        page.wrapped(" " * 7, (f"{sign} ", style), text=event.description + lost, hang=" " * 9, style=style)

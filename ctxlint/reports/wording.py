@@ -1,0 +1,128 @@
+"""Figures and phrases that read the same in every format."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ctxlint.engine.report import SEVERITIES, Finding, Location, Report, Totals
+
+# Control characters, and the invisible ones that reorder or break a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# CI runners obey these anywhere in a line.
+_RUNNER_COMMAND = re.compile(r"##(?=(?:vso|teamcity)?\[)")
+
+
+def printable(text: str) -> str:
+    """Text that no terminal or CI runner acts on."""
+    text = _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return _RUNNER_COMMAND.sub("## ", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def dollars(amount: float) -> str:
+    return (
+        f"${amount:,.2f}"
+        if amount >= 0.1 or not amount
+        else f"${amount:.3f}"
+        if amount >= 0.001
+        else "<$0.001"
+    )
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def place(location: Location) -> str:
+    return (
+        f"{location.path}:{location.line}:{location.column}"
+        if location.line
+        else location.path + location.pointer
+    )
+
+
+def position(location: Location) -> str:
+    message = f"message {location.message}" if location.message else None
+    return ", ".join(filter(None, [f"call {location.call}", message, location.section]))
+
+
+def amount_at_stake(finding: Finding) -> str:
+    cost = f", about {dollars(finding.cost)}" if finding.cost and finding.cost >= 0.001 else ""
+    over_the_run = " over the run" if finding.tokens > finding.size else ""
+    return f"{counted(finding.tokens, 'token')}{over_the_run}{cost}" if finding.tokens else ""
+
+
+def stake(finding: Finding) -> str:
+    """What the finding comes to, in one sentence."""
+    places = f"found {finding.count:,} times" if finding.count > 1 else ""
+    amount = amount_at_stake(finding)
+    return "; ".join(filter(None, [finding.detail, places, amount and f"at stake: {amount}"]))
+
+
+def whole_message(finding: Finding) -> str:
+    """For formats that have one field for all of it."""
+    return ". ".join(filter(None, [finding.message, _capitalised(stake(finding)), f"Fix: {finding.fix}."]))
+
+
+def cost_summary(totals: Totals) -> str:
+    parts = [f"{totals.input_tokens:,} input tokens"]
+    if totals.hit_rate is not None and (totals.calls > 1 or totals.hit_rate):
+        basis = "read from the cache" if totals.hit_rate_is_reported else "reusable from the cache"
+        parts.append(f"{percent(totals.hit_rate)} {basis}")
+    if totals.cost is not None:
+        unpriced = (
+            f" without {counted(totals.unpriced_calls, 'unpriced call')}" if totals.unpriced_calls else ""
+        )
+        parts.append(f"about {dollars(totals.cost)}{unpriced}")
+        if totals.stable_cost is not None and totals.stable_cost < 0.98 * totals.cost:
+            parts[-1] += f" ({dollars(totals.stable_cost)} with a stable, cached prefix)"
+    return ", ".join(parts)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    levels = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(levels[level], level) for level in SEVERITIES if levels[level]) or "No findings"
+
+
+def closing_line(report: Report) -> str:
+    checked = report.checked
+    known, suppressed = (
+        sum(file.baselined for file in checked),
+        {r for file in checked for r in file.suppressed},
+    )
+    unread = len(report.files) - len(checked)
+    verdict = tally(report.findings) + (f" in {len(checked):,} files" if len(checked) > 1 else "")
+    parts = [
+        verdict if checked else "Nothing was checked",
+        known and f"{known:,} known from the baseline",
+        suppressed and f"{counted(len(suppressed), 'suppression')} used",
+        unread and f"{counted(unread, 'file')} could not be read",
+        report.passed_over and f"Passed over {counted(report.passed_over, 'file')} with no transcript",
+    ]
+    return ". ".join(str(part) for part in parts if part) + "."
+
+
+def skipped_rules(report: Report) -> list[str]:
+    """A line for each reason."""
+    rules: dict[str, dict[str, None]] = {}
+    files: dict[str, set[str]] = {}
+    for file in report.checked:
+        for skipped in file.skipped:
+            rules.setdefault(skipped.reason, {})[skipped.rule] = None
+            files.setdefault(skipped.reason, set()).add(file.path)
+    where = {
+        reason: f" in {counted(len(paths), 'file')}" if len(report.checked) > 1 else ""
+        for reason, paths in files.items()
+    }
+    return [f"Skipped {', '.join(names)}{where[reason]}: {reason}." for reason, names in rules.items()]
+
+
+def notices(report: Report) -> list[str]:
+    return [*(f"{file.path}: {notice}" for file in report.files for notice in file.notices), *report.notices]
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,13 @@
+id: buried-question
+group: order
+level: note
+summary: Injected material stands between the question, or the newest result, and the end.
+detector: buried_question
+options:
+  min_tokens: 2000
+message: "{tokens:,} tokens of injected material follow the {what}"
+fix: put documents and reminders ahead of the {what}, or repeat the question after them
+why: A model acts best on what it read last.
+examples:
+  bad: [{role: user, content: "Can I return a kettle?\n<context><2500 tokens of notes></context>"}]
+  good: [{role: user, content: "<context><2500 tokens of notes></context>\nCan I return a kettle?"}]

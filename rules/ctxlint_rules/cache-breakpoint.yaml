@@ -1,0 +1,42 @@
+id: cache-breakpoint
+group: cache
+level: warning
+summary: Cache markers are missing or misplaced, on a provider that needs them.
+detector: cache_breakpoint
+needs: [requests]
+options:
+  max_markers: 4
+  min_lost_tokens: 1024
+message: no request has a cache marker, so nothing is cached
+detail: "{calls:,} of {later:,} later calls pay in full for text that they sent before"
+fix: put a cache marker (cache_control, or cachePoint on Bedrock) on the last block of every request
+variants:
+  none: {}
+  history:
+    message: no cache marker follows the growing history
+  changing:
+    message: the last cache marker is on a block that the next call replaces
+    fix: move the marker to the last block that stays the same
+  out_of_reach:
+    message: more blocks were added in one call than the {reach} that a cache read looks back over
+    fix: keep a second marker where the previous call had its last one
+  too_many:
+    message: the request has {markers} cache markers, and the provider refuses more than {most}
+    detail: ""
+    fix: keep one marker after the system prompt and one on the last block
+why: >-
+  Claude caches only up to a marker, and finds an earlier entry only within 20 blocks of one.
+  Providers that cache by themselves, one-off requests and prefixes under the minimum are left alone.
+examples:
+  bad:
+    - &first
+      model: claude-sonnet-4-5
+      system: <1500 tokens of rules>
+      messages: [&question {role: user, content: "Where is it?"}]
+    - &second
+      model: claude-sonnet-4-5
+      system: <1500 tokens of rules>
+      messages: [*question, {role: assistant, content: "Which order?"}, {role: user, content: A-17}]
+  good:
+    - {<<: *first, cache_control: {type: ephemeral}}
+    - {<<: *second, cache_control: {type: ephemeral}}

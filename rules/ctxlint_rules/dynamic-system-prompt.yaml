@@ -1,0 +1,83 @@
+id: dynamic-system-prompt
+group: cache
+level: warning
+summary: The system prompt changes between calls, or holds something that will.
+detector: dynamic_system_prompt
+options:
+  rare_after_calls: 10  # a single change in a run this long is a note
+  # What gives a prompt away in a single call: a label, and a value soon after it.
+  signs:
+    - holds: the present time
+      ticks: true
+      label: &present
+        - '\b(?:current|present|system|server|local|request|wall.?clock|today.?s?)[ _-]?(?:[\w/]+[ _-]){0,3}(?:date|time|datetime|timestamp)s?\b'
+        - '\b(?:time (?:right )?now|right now|now is|it.?s now|it is (?:now|currently)|(?:date|time) is|today is|as of now)\b'
+        - '\b(?:conversation|session|chat|prompt|request|context) (?:started|start|began|generated|created|received|built)\b'
+        - '^\W{0,6}(?:date|time|date.{0,5}time|timestamp|now|today|clock|utc|generated(?: at)?|as of)\W{0,3}(?:\([^()\n]*\))?[:=>]'
+        - '^It is '
+        - '(?:当前|现在|目前|系统|本地|北京|服务器|请求|实时)的?(?:\p{Han}{0,5})(?:时间|日期|时刻)|现在是|今天是|今日是|此刻|时间戳|(?:对话|会话)开始'
+        - '^[#*【\[ -]{0,4}(?:时间|日期|今天|今日|现在)[】\]*]{0,2}[:：]'
+      value:
+        - '\A[^\n。;；]{0,50}?(?:\n[^\n\d]{0,20}(?:\d[^\n]{0,30}?)?)?(?:\d{1,2}[:：]\d\d(?:[:：]\d\d)?|\d{1,2} ?[点时] ?\d{1,2} ?分?(?:\d\d秒)?|\d{8}T\d{4,6})'
+        - '\A\W{0,4}(?:\(?\w{2,12}\)?\W{1,3}){0,2}1\d{9}(?:\d{3})?\b'
+    - holds: the present time
+      ticks: true
+      label: '^[\[(<]?20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\w.:+ -]{0,16}[\])>]?$'
+    - holds: a per-request id
+      label:
+        - '\b(?:request|req|trace|message|msg|correlation|turn|invocation|call|span)[ _-]?(?:id|uuid)\b|\bnonce\b|\bcch='
+        - '(?:请求|消息|追踪|跟踪|调用|链路) ?(?:ID|编号|标识)|流水号'
+      value: &id '\A(?: is)?[\s"''*`:：=>为是]{0,6}[\w-]{0,30}\d[\w-]{4,}|\A[0-9a-f]{5};'
+    - holds: a session's id
+      advisory: true
+      label: '\b(?:session|conversation|thread|run|chat)[ _-]?id\b|(?:会话|对话) ?(?:ID|编号|标识)'
+      value: *id
+    - holds: a path with a random id
+      advisory: true
+      label: '/(?:tmp|temp|scratch\w*)/[^\s"]*[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-'
+    - holds: today's date
+      advisory: true
+      label: *present
+      value: '\A[^\n。;；.]{0,30}?(?:20\d\d ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,2}|\d{1,2}[/.]\d{1,2}[/.]20\d\d|\b[a-z]{3,9}\.? \d{1,2}(?:st|nd|rd|th)?,? 20\d\d|\d{1,2} [a-z]{3,9},? 20\d\d)'
+    - holds: one user's or one day's data
+      advisory: true
+      label:
+        - '^[#*<\[ ]{0,5}(?:(?:current )?(?:user|customer)[ _](?:profile|details)|today.s (?:orders|bookings|tickets|tasks))[*>\]: ]*$'
+        - '^[#*<【 ]{0,5}(?:(?:当前)?(?:用户|客户)(?:画像|档案)|今日(?:订单|工单|任务))[*>】:： ]*$'
+  # On the same line, these make a value a constant.
+  constants:
+    - 'cut.?off|e\.g\.|example|for instance|such as|\bformat|\b(?:if|when|whenever|suppose|assume|until|between|before|after|deadline|effective|open(?:s|ing)?|clos(?:es|ing)|hours|daily|every)\b'
+    - '\d[:：]\d\d ?(?:[ap]m)? ?(?:–|~|to|至|到|- ) ?\d{1,2}[:：]\d\d|(?:^|[^\d:T])\d{1,2}[:：]\d\d-\d{1,2}[:：]\d\d'
+    - '例如|示例|比如|举例|格式|如果|假设|假如|若|截止|截至|生效|营业|每天|每日|之前|之后'
+    - '^\W{0,3}(?:user|assistant|human|用户|助手|Q|A)[:：]'
+  example_openings: '(?:\bexamples?\b|\bsample\b|\bfor instance\b|示例|例如|例子|样例)[^\n.。]{0,20}\n(?:\n?(?:[^\n#][^\n]*\n)*)\z'
+message: the system prompt changes between calls
+detail: "{changes:,} of {later:,} later calls lose the cache here"
+fix: keep the system prompt fixed, and append what changes to the newest user message
+variants:
+  uncached:
+    detail: this costs nothing yet, because the provider does not cache this request
+    message: the system prompt changes between calls, which will break the cache once the request is long enough for one
+  suspected:
+    message: the system prompt holds {holds}
+    detail: each new value loses the cache from here on
+  suspected_uncached:
+    message: the system prompt holds {holds}, which will break the cache once the request is long enough for one
+    detail: this costs nothing yet, because the provider does not cache this request
+why: >-
+  A cache serves only an unchanged prefix, and the whole history follows the system prompt. One
+  changing character there makes every call pay in full. A difference between calls is proof. In a
+  single call, the present time or a per-request id is enough; a bare date or a user profile is a
+  note, and so is any of these in a request too short to be cached. A knowledge cutoff, a worked
+  example and a value that several calls share are left alone.
+examples:
+  bad:
+    model: gpt-4o
+    messages:
+      - {role: system, content: "Current time: 2026-03-02 09:14:07\n<1200 tokens of rules>"}
+      - {role: user, content: "Where is my order?"}
+  good:
+    model: gpt-4o
+    messages:
+      - {role: system, content: "Knowledge cutoff: 2024-06\n<1200 tokens of rules>"}
+      - {role: user, content: "Current time: 2026-03-02 09:14:07\nWhere is my order?"}

@@ -1,0 +1,46 @@
+id: history-rewritten
+group: cache
+level: warning
+summary: Earlier messages are edited, reordered, inserted or slid out, again and again.
+detector: history_rewritten
+needs: [requests]
+options:
+  min_rewrites: 2
+  min_lost_tokens: 300
+  eviction_share: 0.25  # dropping this much of the history at once is an eviction, not a fault,
+  calls_between_evictions: 2  # unless the last change was this few calls ago
+message: earlier messages are edited after they were sent
+detail: "{changes:,} of {later:,} later calls lose the cache here"
+fix: only append; leave reminders and old results as they were first sent
+variants:
+  trimmed:
+    message: old messages slide out of the history call by call
+    fix: let the history grow, then drop or summarise a large block at once
+  reordered:
+    message: earlier messages change their order between calls
+  inserted:
+    message: messages are inserted ahead of ones that were already sent
+  compacted:
+    message: the history is summarised anew on nearly every call
+    fix: compact seldom, and keep each summary fixed until the next compaction
+why: >-
+  A cache serves a call only up to its first difference from an earlier one. A sliding window, or a
+  reminder that is removed again, moves that difference back on every call. One compaction, one
+  large eviction and a throwaway last message are not faults.
+examples:
+  bad:
+    - &first
+      model: gpt-4o
+      messages:
+        - &q1 {role: user, content: First question}
+        - &a1 {role: assistant, content: "<600 tokens of notes #1>"}
+        - &q2 {role: user, content: Second question}
+        - &a2 {role: assistant, content: "<600 tokens of notes #2>"}
+        - &q3 {role: user, content: Third question}
+    - model: gpt-4o
+      messages: [*q2, *a2, *q3, &a3 {role: assistant, content: "<600 tokens of notes #3>"}, &q4 {role: user, content: Fourth}]
+    - model: gpt-4o
+      messages: [*q3, *a3, *q4, {role: assistant, content: "<600 tokens of notes #4>"}, {role: user, content: Fifth}]
+  good:
+    - *first
+    - {model: gpt-4o, messages: [*q1, *a1, *q2, *a2, *q3, *a3, *q4]}

@@ -1,0 +1,32 @@
+id: low-cache-hit-rate
+group: cache
+level: warning
+summary: The provider reports few cache reads on a run that could be cached.
+detector: low_cache_hit_rate
+needs: [usage]
+yields_to: [dynamic-system-prompt, unstable-tools, history-rewritten, cache-breakpoint]
+options:
+  min_rate: 0.5
+  min_calls: 3  # that could have read from the cache
+  min_lost_tokens: 10000  # less is a note, since some caches miss by chance
+message: only {rate:.0%} of input was read from the cache, where {possible:.0%} could have been
+detail: "{calls:,} calls repeat an earlier prefix"
+fix: check that caching is on, that a gateway passes requests on unchanged, and that calls share a cache key
+why: >-
+  A steady agent reads over 80% of its input from the cache. When the requests look stable and the
+  reported reads stay low, the cause is outside the recording. Calls after a long pause or a change
+  of model are not counted, and the rule is silent where another cache rule explains the loss.
+examples:
+  options: {min_calls: 1, min_lost_tokens: 1000}
+  bad:
+    - &first
+      model: gpt-4o
+      messages: [&rules {role: system, content: <1500 tokens of rules>}, &question {role: user, content: "Where is it?"}]
+      usage: {prompt_tokens: 1520, prompt_tokens_details: {cached_tokens: 0}}
+    - &second
+      model: gpt-4o
+      messages: [*rules, *question, {role: assistant, content: "Which order?"}, {role: user, content: A-17}]
+      usage: {prompt_tokens: 1535, prompt_tokens_details: {cached_tokens: 0}}
+  good:
+    - *first
+    - {<<: *second, usage: {prompt_tokens: 1535, prompt_tokens_details: {cached_tokens: 1408}}}

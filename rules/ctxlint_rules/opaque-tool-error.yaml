@@ -1,0 +1,21 @@
+id: opaque-tool-error
+group: results
+level: note
+summary: An error gives neither a cause nor a next step.
+detector: opaque_tool_error
+options_from: {failures: repeated-failure}
+options:
+  # An error is opaque when nothing is left of it without these.
+  empty_words:
+    - '\b(?:errors?|failed|failure|fail|exception|occurred|something|went|wrong|unknown|unexpected|internal|server|request|operation|tool|use|function|call|calling|execution|executing|command|action|unable|could|not|complete|process|processing|an?|the|to|has|was|there|while|for|with|please|try|again|later|sorry|see|check|logs?|console|details|more|information|status|success|ok|false|true|null|none|undefined|message|msg|code|result|data|object)\b'
+    - '错误|失败|异常|出错了?|未知|内部|系统|服务器?|请求|操作|调用|执行|工具|发生了?|出现|请|稍后|重试|再试|查看|日志|详情|抱歉'
+message: an error from {tool} gives neither a cause nor a next step
+fix: say what was wrong with the call, and what to do instead
+why: With nothing to correct, a model can only retry or make something up.
+examples:
+  bad:
+    - &call {role: assistant, function_call: {name: list_stock, arguments: '{"site": "Leads"}'}}
+    - {role: function, name: list_stock, content: "Error: request failed"}
+  good:
+    - *call
+    - {role: function, name: list_stock, content: "Error: no site is called Leads. Use Leeds or York."}

@@ -1,0 +1,22 @@
+id: oversized-image
+group: budget
+level: warning
+summary: An image is larger than the provider accepts, or than is useful.
+detector: oversized_image
+options:
+  useful_side: 1568
+  many_images: 20  # past this many in a request, Claude's limit falls to the next figure
+  limit_with_many: 2000
+message: an image of {width:,} x {height:,} px passes the provider's limit of {limit:,} px
+fix: shrink images to {useful:,} px on the long side before they enter the history
+variants:
+  large:
+    message: an image of {width:,} x {height:,} px would take {saving:,} fewer tokens at {useful:,} px
+  shrunk:
+    message: an image of {width:,} x {height:,} px is sent in full on every call, and the provider shrinks it
+why: >-
+  An image that the provider refuses stays in the history, so every later call is refused too. The size
+  comes from the image's header. Under the provider's limit this is a note.
+examples:
+  bad: {model: claude-sonnet-4-5, messages: [{role: user, content: [<image of 1200x9000>]}]}
+  good: {model: claude-sonnet-4-5, messages: [{role: user, content: [<image of 1200x1500>]}]}

@@ -1,0 +1,17 @@
+id: system-not-first
+group: order
+level: warning
+summary: Conversation turns come before the first system message.
+detector: system_not_first
+message: the first system message comes after {messages:,} other messages
+fix: put the system prompt first, ahead of any stored history
+why: >-
+  A system prompt that follows the history moves on every turn, so it is never cached, and some servers
+  refuse it. A later system note is fine when a system prompt already leads.
+examples:
+  bad:
+    - &hello {role: user, content: Hello}
+    - &reply {role: assistant, content: "How can I help?"}
+    - &system {role: system, content: You answer questions about orders.}
+    - &question {role: user, content: "Where is A-17?"}
+  good: [*system, *hello, *reply, {role: system, content: The customer has signed in.}, *question]

@@ -1,0 +1,39 @@
+id: unstable-tools
+group: cache
+level: warning
+summary: The tool definitions change between calls.
+detector: unstable_tools
+needs: [requests]
+options:
+  rare_after_calls: 10  # a single change in a run this long is a note
+message: the tools change between calls
+detail: "{changes:,} of {later:,} later calls lose the cache here"
+fix: send the same tools, in the same order, on every call
+variants:
+  order:
+    message: "the tools change their order between calls: {names}"
+    fix: sort the tools by name before every call
+  key_order:
+    message: the schema of {names} changes its key order between calls
+    fix: serialise each schema once and reuse it, or sort its keys
+  membership:
+    message: "the set of tools changes between calls: it {names}"
+    fix: keep one set for the whole task; restrict it with tool_choice, or defer loading
+  wording:
+    message: the definition of {names} changes between calls
+    fix: keep definitions fixed, and put changing values in a message or a tool result
+why: >-
+  Tools come first in the cached prefix, so any change to them loses the whole cache. Deferred tools
+  and a changed `tool_choice` do not count.
+examples:
+  bad:
+    - &first
+      model: gpt-4o
+      tools: [{name: find_order}, {name: find_parcel}]
+      messages: [&rules {role: system, content: <1200 tokens of rules>}, &question {role: user, content: "Where is it?"}]
+    - model: gpt-4o
+      tools: [{name: find_parcel}, {name: find_order}]
+      messages: &later [*rules, *question, {role: assistant, content: "Which order?"}, {role: user, content: A-17}]
+  good:
+    - *first
+    - {model: gpt-4o, tools: [{name: find_order}, {name: find_parcel}], messages: *later}
