@@ -93,7 +93,7 @@ class _Recording:
         flags = (
             os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
         )
-        with _writing, open(os.open(self._path, flags, 0o600), "ab", buffering=0) as file:
+        with _writing, os.fdopen(os.open(self._path, flags, 0o600), "ab", buffering=0) as file:
             if (written := file.write(line) or 0) < len(line):
                 file.truncate(file.tell() - written)
                 raise OSError("there is no room for a whole line")

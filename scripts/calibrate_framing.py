@@ -50,6 +50,17 @@ PRIORS = {"openai": OPENAI, "claude": CLAUDE, "gemini": GEMINI}
 # Gemini spends a token on each digit and underscore, where tiktoken joins them to their neighbours.
 # Plain requests have too few of either to fit these.
 GEMINI_SPLITS = {"digits": 0.5, "underscores": 0.9}
+# These adjust another term, so they may be negative.
+CORRECTIONS = (
+    "request",
+    "system",
+    "reasoning",
+    "adaptive_thinking",
+    "tools",
+    "responses_tools",
+    "tools_with_system",
+)
+CORRECTIONS += ("serial_tools", "named_choice", "tool_value")
 OTHER = COMMON | {"tools": 100, "tool": 4}  # not fitted: these models have too little in common
 
 
@@ -113,7 +124,7 @@ def fit_gemini_text(rows: list[Row]) -> dict[str, float]:
     truth = np.array([row.truth for row in plain], dtype=float)
     truth -= [sum(cost * row[name] for name, cost in GEMINI_SPLITS.items()) for row in terms]
     priors = {"tokens": 1, "line_breaks": 0, "punctuation": 0, "messages": 1}
-    fitted = fit(terms, truth, priors, np.sqrt(truth))
+    fitted = fit(terms, truth, priors, np.sqrt(truth), signed=())
     return {name: cost for name, cost in fitted.items() if name != "messages"} | GEMINI_SPLITS
 
 
@@ -134,7 +145,13 @@ def fit_profiles(rows: list[Row]) -> dict[str, dict[str, float]]:
 
 def fit_rows(rows: list[Row], priors: dict[str, float]) -> dict[str, float]:
     truth = np.array([row.truth for row in rows], dtype=float)
-    return fit([row.terms for row in rows], truth - [row.terms["text"] for row in rows], priors, truth)
+    return fit(
+        [row.terms for row in rows],
+        truth - [row.terms["text"] for row in rows],
+        priors,
+        truth,
+        signed=CORRECTIONS,
+    )
 
 
 def error(row: Row, fitted: dict[str, dict[str, float]]) -> float:

@@ -53,7 +53,9 @@ def main(folder: Path, deepseek_file: str) -> None:
     fitted = {}
     for name, teacher in teachers.items():
         truth = np.array([teacher(text) for text in texts], dtype=float)
-        fitted[name] = fit(terms, truth, dict.fromkeys(terms[0], 0) | {"tokens": 1}, np.sqrt(truth))
+        fitted[name] = fit(
+            terms, truth, dict.fromkeys(terms[0], 0) | {"tokens": 1}, np.sqrt(truth), signed=terms[0]
+        )
         estimates = np.array([sum(fitted[name][key] * row[key] for key in row) for row in terms])
         errors = estimates / truth - 1
         print(name, json.dumps(fitted[name]))

@@ -1,7 +1,7 @@
 """Robust regression and the coefficient file, for the calibration scripts."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -14,9 +14,16 @@ PULL = 1.5  # a prior weighs as much as this many rows
 
 
 def fit(
-    rows: Sequence[Mapping[str, float]], truth: np.ndarray, priors: Mapping[str, float], scale: np.ndarray
+    rows: Sequence[Mapping[str, float]],
+    truth: np.ndarray,
+    priors: Mapping[str, float],
+    scale: np.ndarray,
+    signed: Container[str],
 ) -> dict[str, float]:
-    """Least absolute error, relative to `scale`. A term moves from its prior only if two rows agree."""
+    """Least absolute error, relative to `scale`. A term moves from its prior only if two rows agree.
+
+    Only terms in `signed` may cost less than nothing.
+    """
     names = list(priors)
     terms = np.array([[row.get(name, 0) for name in names] for row in rows]) / scale[:, None]
     pull = [PULL * np.median(column[column > 0]) if column.any() else 1 for column in terms.T]
@@ -27,7 +34,7 @@ def fit(
         np.concatenate([np.zeros(len(names)), np.ones(2 * len(target))]),
         A_eq=sparse.hstack([terms, slack, -slack]),
         b_eq=target,
-        bounds=[(None, None)] * len(names) + [(0, None)] * (2 * len(target)),
+        bounds=[(None if name in signed else 0, None) for name in names] + [(0, None)] * (2 * len(target)),
     )
     return {name: round(float(value), 3) + 0.0 for name, value in zip(names, solved.x, strict=False)}
 

@@ -20,27 +20,28 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         b.call_id or b.kind == "tool_call" for b in steps
     ):
         return  # results that answer prompted commands have no calls to pair with
-    has_ids = all(block.call_id for block in steps)
+    has_ids = all(block.call_id for block in steps)  # without them, only the numbers can be compared
     present: dict[str | None, dict[str, dict[Block, None]]] = defaultdict(lambda: defaultdict(dict))
     changed: dict[str | None, None] = {}
     for call, left, entered in thread.turnover:
         for block in (
             b for b in (*left, *entered) if b.kind in ("tool_call", "tool_result") and not b.provider_run
         ):
-            changed[key := block.call_id if has_ids else block.name] = None
+            changed[key := block.call_id if has_ids else None] = None
             if present[key][block.kind].pop(block, block) is block:
                 present[key][block.kind][block] = None
         if call.call.answered or call.call.settings.server_history:
             continue
         pending = _last_turn(call.call.history)
         for key in changed:
-            calls, results = (list(present[key][kind]) for kind in ("tool_call", "tool_result"))
+            calls, results = present[key]["tool_call"], present[key]["tool_result"]
+            last = next(reversed(calls), None)
             counts_matter = has_ids or call.call.api == "gemini"
-            if len(calls) > len(results) and (counts_matter or not results) and calls[-1] not in pending:
-                yield _hit("no_result", calls[-1], call, thread)
-            elif results and not calls:
-                yield _hit("no_call", results[0], call, thread)
-        changed = dict.fromkeys(block.call_id if has_ids else block.name for block in pending)
+            if last and len(calls) > len(results) and (counts_matter or not results) and last not in pending:
+                yield _hit("no_result", last, call, thread)
+            elif len(results) > len(calls) and (not calls or (counts_matter and not has_ids)):
+                yield _hit("no_call", next(iter(results)), call, thread)
+        changed = dict.fromkeys(block.call_id if has_ids else None for block in pending)
         yield from (_hit("late", block, call, thread) for block in _late_results(call))
 
 

@@ -1,5 +1,6 @@
 """A user's standing rule that stands only in the middle of a long context."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -35,6 +36,7 @@ class _Context:
         self._total = call.total
         self._turns: dict[Block, int] = {}
         self._messages: dict[Block, int] = {}
+        self._first_message = next((block.message for block in call.call.history), None)
         turns = messages = 0
         for block in call.call.history[::-1]:
             self._turns[block], self._messages[block] = turns, messages
@@ -47,6 +49,11 @@ class _Context:
 
     def turns_since(self, at: Quote) -> int:
         return self._turns.get(at.block, 0)
+
+    def is_opening(self, at: Quote) -> bool:
+        """Tools and the system prompt can push the first message far in, but it can stand no earlier."""
+        is_first = at.block.message == self._first_message and at.start < self._options.words.long_message
+        return is_first or self.depth(at) < self._options.middle[0]
 
     def is_well_placed(self, at: Quote) -> bool:
         is_short = len(at.block.text) <= self._options.words.long_message
@@ -81,12 +88,14 @@ def _judge(
     call: MeasuredCall,
     options: Options,
 ) -> Hit | None:
-    if context.is_well_placed(rule.at):
+    if context.is_well_placed(rule.at) or not (
+        rule.is_standing or _is_plainly_general(rule, context, options)
+    ):
         return None
     places = [rule.at, *(other.at for other in mentions.restating(rule))]
     if any(map(context.is_well_placed, places)):
         return None
-    is_opening = context.depth(rule.at) < options.middle[0]
+    is_opening = context.is_opening(rule.at)
     turns = min(context.turns_since(at) for at in places if at.block.role != "assistant")
     if is_opening and (turns < options.stale_after_turns or not rule.is_standing):
         return None
@@ -97,10 +106,14 @@ def _judge(
         variant="stale" if is_opening else None,
         values={"depth": context.depth(rule.at), "turns": turns, "tokens": call.total},
         waste=Waste.of_size(thread.count(rule.text)),
-        advisory=is_opening or not (rule.is_standing or _is_plainly_general(rule, context, options)),
+        advisory=is_opening,
     )
 
 
 def _is_plainly_general(rule: Statement, context: _Context, options: Options) -> bool:
     """Without a word such as "always", a command may be about the task at hand and nothing more."""
-    return not options.words.task_bound.found_in(rule.text) and context.turns_since(rule.at) > 0
+    words = options.words
+    clauses = (clause for clause in re.split("[,;:，；：]", rule.text) if words.directive.found_in(clause))
+    return context.turns_since(rule.at) > 0 and any(
+        not words.task_bound.found_in(clause) for clause in clauses
+    )

@@ -8,7 +8,7 @@ from typing import Literal
 from ctxlint.detectors.shared.copies import Copy, copies
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.detectors.shared.prose import gist
-from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, FileWords, exchanges
+from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, FileWords, exchanges, parsed
 from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
 
@@ -16,6 +16,7 @@ Verdict = Literal["fault", "weak", None]
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{1,80}(?:\.\w{1,20}){0,3}\.[A-Za-z]\w{0,5}(?![\w(])")
 _MOST = 0.5  # of a block, from which it is a copy rather than a text with something in common
+_EXACT = 0.95
 
 
 class Options(BaseOptions):
@@ -33,7 +34,8 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     for copy in copies(thread, options.min_tokens, options.min_likeness):
         for passage in copy.passages if (verdict := judge.verdict(copy)) else ():
             quote = Quote(copy.block) if copy.is_whole else copy.quote(passage)
-            if (tokens := thread.count(copy.block.text[quote.start : quote.end])) >= options.min_tokens:
+            text = copy.block.text[quote.start : quote.end]
+            if _is_a_passage(text) and (tokens := thread.count(text)) >= options.min_tokens:
                 original = Quote(copy.source) if copy.is_whole else copy.original(passage)
                 by_source[copy.source, verdict].append((copy, quote, original, tokens))
             if copy.is_whole:
@@ -106,50 +108,53 @@ class _Judge:
                 return None  # the question, before and after the sources
         if copy.block is copy.source and self._likeness(copy) < self._options.min_result_likeness:
             return None  # entries of one pattern
-        # A person who pastes a log or quotes the answer is not something that the agent's author can mend.
-        is_pasted = span.typed and (
-            copy.source.role == "assistant" or (copy.block is copy.source and copy.share < 0.1)
-        )
-        return "weak" if is_pasted else "fault"
+        if span.typed and copy.block is copy.source:
+            return "fault" if copy.share > 0.1 and self._likeness(copy) > _EXACT else "weak"
+        # A person who quotes the answer, or a line of output, is not something that the agent's author can mend.
+        is_quoted = copy.source.role == "assistant" or (copy.source in self._exchanges and copy.share < 0.3)
+        return "weak" if span.typed and is_quoted else "fault"
 
     def _within_a_result(self, copy: Copy, result: Exchange) -> Verdict:
-        """Files and logs repeat themselves. A payload sent twice, or a chunk in two slots, is the tool's doing."""
-        longest = max(len(passage.copy) for passage in copy.passages) / len(copy.text.data)
-        if result.call and (
-            self._options.files.reads(result.call) or self._options.files.runs_commands(result.call)
-        ):
-            return "fault" if longest > 0.45 else None
-        return (
-            "fault"
-            if longest > 0.08 and self._likeness(copy) > 0.95
-            else "weak"
-            if copy.share > 0.2
-            else None
-        )
+        """Files, logs and joined rows repeat themselves. A payload or a chunk sent twice is the tool's doing."""
+        longest = max(copy.passages, key=lambda passage: len(passage.copy))
+        if len(longest.copy) > 0.4 * len(copy.text.data):
+            return "fault"
+        if self._reads(result) or self._runs_commands(result):
+            return None
+        return "fault" if longest.likeness > _EXACT and _is_prose(copy.quote(longest)) else None
 
     def _between_results(self, copy: Copy, result: Exchange, earlier: Exchange) -> Verdict:
-        if copy.is_whole:
-            return "fault"
         ours, theirs = _file_names(result.call), _file_names(earlier.call)
-        if (ours and theirs and ours.isdisjoint(theirs)) or (
-            copy.is_at_the_edges and copy.share < 0.9 and not ours
-        ):
+        is_command = self._runs_commands(result)
+        if copy.is_whole:  # two commands may happen to print the same
+            return (
+                "weak"
+                if is_command and _command(result) != _command(earlier) and not ours & theirs
+                else "fault"
+            )
+        if self._reads(result) and self._reads(earlier):
+            return "fault" if ours & theirs and copy.share >= _MOST else None
+        if result.tool != earlier.tool or is_command:  # such as a search, and then the page that it found
+            return "weak" if copy.share >= _MOST else None
+        if copy.is_at_the_edges and copy.share < 0.9:
             return None
-        if copy.share >= _MOST:
-            return "fault"
-        is_own_tool = (
-            result.call is not None and not self._options.files.runs_commands(result.call) and not ours
+        is_chunk = (
+            copy.share > 0.15 and self._likeness(copy) > _EXACT and _is_prose(copy.quote(copy.passages[0]))
         )
-        return (
-            "fault" if is_own_tool and self._likeness(copy) > 0.95 else "weak" if copy.share > 0.2 else None
-        )
+        return "fault" if is_chunk or copy.share > 0.8 else "weak" if copy.share >= _MOST else None
 
     def _of_a_message(self, copy: Copy, result: Exchange) -> Verdict:
         """A result that holds what the prompt already has, unless it only reproduces a reported error."""
         source_share = sum(len(passage.source) for passage in copy.passages) / len(copy.source_text.data)
         if max(copy.share, source_share) >= _MOST or "retrieval" in self._thread.sections_of(copy.source):
             return "fault"
-        return None if result.call and self._options.files.runs_commands(result.call) else "weak"
+        return None if self._runs_commands(result) else "weak"
+
+    def _reads(self, exchange: Exchange) -> bool:
+        return exchange.call is not None and self._options.files.reads(exchange.call)
+
+    def _runs_commands(self, exchange: Exchange) -> bool:
+        return exchange.call is not None and self._options.files.runs_commands(exchange.call)
 
 
 class _Writes:
@@ -173,6 +178,22 @@ class _Writes:
 
     def between(self, copy: Copy, result: Exchange) -> bool:
         return self._latest[result.result] >= self._order[copy.source]
+
+
+def _command(exchange: Exchange) -> str:
+    """Without the description that some agents give beside it."""
+    arguments = parsed(exchange.arguments)
+    return str(arguments.get("command", arguments) if isinstance(arguments, dict) else exchange.arguments)
+
+
+def _is_prose(quote: Quote) -> bool:
+    text = quote.block.text[quote.start : quote.end][:2000]
+    return sum(character.isalpha() or character == " " for character in text) > 0.8 * len(text)
+
+
+def _is_a_passage(text: str) -> bool:
+    """One long path or address is not."""
+    return len(text) > 1000 or not text.isascii() or len(text.split(maxsplit=8)) > 8
 
 
 def _file_names(call: Block | None) -> set[str]:

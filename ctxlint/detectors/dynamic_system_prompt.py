@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 
 from ctxlint.detectors.shared.cache_breaks import Break, breaks, is_cacheable, loss
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
@@ -12,6 +11,7 @@ from ctxlint.detectors.shared.prose import gist, line_around, without_samples
 from ctxlint.measure.ledger import cached_text
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 from ctxlint.model import Call
+from ctxlint.strings import shared_start
 
 _LINE = re.compile(r"\S[^\n]*")
 _LABEL = re.compile(r"[^:：=>\d\n]{2,40}(?:[:：=>]| is |是)")
@@ -38,7 +38,8 @@ class Options(BaseOptions):
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     if found := breaks(thread, ["system"]):
         yield from _proven(thread, found, options)
-    else:
+    elif not any(change.kind == "system" for call in thread.calls for change in call.changes):
+        # Where it did change and the cache held, the provider has settled the matter.
         yield from _suspected(thread, options)
 
 
@@ -105,7 +106,7 @@ def _label(line: str) -> str:
 
 
 def _from_first_difference(was: Quote, now: Quote) -> tuple[Quote, Quote]:
-    same = len(commonprefix([quote.block.text[quote.start : quote.end] for quote in (was, now)]))
+    same = shared_start(was.block.text[was.start : was.end], now.block.text[now.start : now.end])
     return Quote(was.block, was.start + same, was.end), Quote(now.block, now.start + same, now.end)
 
 

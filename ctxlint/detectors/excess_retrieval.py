@@ -26,7 +26,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         if len(documents) > options.max_documents:
             tokens = sum(_tokens(thread, document) for document in documents)
             if tokens >= options.min_tokens:
-                values = {"count": len(documents), "tokens": tokens}
+                values: dict[str, float] = {"count": len(documents), "tokens": tokens}
                 waste = _waste(thread, documents[options.max_documents :])
                 yield Hit(cause="count", at=documents[0], values=values, waste=waste)
         if weak := [document for document in documents if _is_weak(document, options)]:

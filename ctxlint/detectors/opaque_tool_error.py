@@ -8,7 +8,7 @@ from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.detectors.shared.tool_use import FailureWords, exchanges
 from ctxlint.measure.measured import MeasuredThread, Waste
 
-_LETTER = re.compile(r"[^\W\d_]")
+_CAUSE = re.compile(r"[^\W\d_]|\b4\d\d\b")  # any word, or a status that blames the request
 
 
 class Options(BaseOptions):
@@ -20,7 +20,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     for result, exchange in exchanges(thread).items():
         if len(result.text) < 300 and options.failures.failed(result):
             said = options.empty_words.removed_from(result.text.replace(exchange.tool, " ").replace("_", " "))
-            if not _LETTER.search(said):
+            if not _CAUSE.search(said):
                 waste = Waste.of_size(thread.tokens[result])
                 yield Hit(
                     cause=exchange.tool,

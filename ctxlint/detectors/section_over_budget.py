@@ -43,4 +43,4 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
 def _excess(call: MeasuredCall, name: str, allowed: int) -> int:
     if name == "reserve":
         return call.total + allowed - call.window if call.window else 0
-    return {**call.sections, "total": call.total}.get(name, 0) - allowed
+    return sum(tokens for section, tokens in call.sections.items() if name in (section, "total")) - allowed

@@ -59,8 +59,8 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                 found = thread.once(_endings, block.text, span.start, span.end, span.section, options)
                 longest[source] = max([longest[source], span.end - span.start if exchange else 0])
                 by_source[source] += ((block, one) for one in found if not _is_announced(following, options))
-    for source, found in by_source.items():
-        yield from _judge(thread, source, found, longest[source], options)
+    for source, suspects in by_source.items():
+        yield from _judge(thread, source, suspects, longest[source], options)
 
 
 def _is_announced(following: Block | None, options: Options) -> bool:
@@ -125,7 +125,7 @@ def _bodies(text: str, start: int, end: int, section: str) -> list[tuple[int, in
     """Each text that could have been cut by itself: what the innermost wrappers hold, or else the whole."""
     if section == "tool_results" and (reminder := text.rfind("\n<system-reminder>", start, end)) > 0:
         end = reminder - (text[reminder - 1] == "\n")
-    bodies, opened = [], {}
+    bodies, opened = list[tuple[int, int]](), {}
     for tag in _WRAPPER.finditer(text, start, end) if text[start:end].rstrip().endswith(">") else ():
         if tag[1]:
             opened[tag[1]] = tag.end()

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from ctxlint.detectors.shared.cache_breaks import Break, breaks, is_cacheable, loss
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
@@ -10,6 +9,7 @@ from ctxlint.detectors.shared.prose import listed
 from ctxlint.detectors.shared.tool_use import canonical
 from ctxlint.measure.measured import MeasuredThread
 from ctxlint.model import Block
+from ctxlint.strings import shared_start
 
 # What to say about a change, and the definition before and after it.
 Difference = tuple[str, Block | None, Block | None]
@@ -28,7 +28,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     later = len(thread.calls) - 1
     for way, changes in by_way.items():
         first, (names, old, new), _ = changes[0]
-        same = len(commonprefix([old.text, new.text])) if old and new else 0
+        same = shared_start(old.text, new.text) if old and new else 0
         shown = new or old
         yield Hit(
             cause=way,

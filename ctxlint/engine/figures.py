@@ -83,7 +83,11 @@ def _event(thread: MeasuredThread, change: Change, redactor: Redactor) -> Event:
         )
     first = change.after or change.before
     return Event(
-        change.kind, description, change.lost, dropped.total(), redactor.label(first and first.route.pointer)
+        change.kind,
+        description,
+        change.lost,
+        dropped.total(),
+        redactor.label(first.route.pointer if first else None),
     )
 
 

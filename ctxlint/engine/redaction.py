@@ -31,7 +31,7 @@ class Redactor:
         if text not in self._masked:
             spans = [(secret.start, secret.end) for secret in self._secrets(text)]
             spans += self._known.spans(text) if self._known else ()
-            parts, done = [], 0
+            parts, done = list[str](), 0
             for start, end in sorted(spans):
                 parts += (text[done:start], "*" * (end - max(start, done)))
                 done = max(done, end)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +9,7 @@ from msgspec import Struct
 from ctxlint.measure.catalogue import Model
 from ctxlint.measure.ledger import cached_text
 from ctxlint.model import Block, Call
+from ctxlint.strings import shared_start
 
 ChangeKind = Literal[
     "tools",
@@ -49,7 +49,7 @@ def find_changes(before: Call, call: Call, kept: int, model: Model) -> list[Chan
 
 
 def _difference(kind: ChangeKind, position: int, old: Block | None, new: Block | None) -> Change:
-    offset = len(commonprefix([old.text, new.text])) if old and new else 0
+    offset = shared_start(old.text, new.text) if old and new else 0
     return Change(kind, position, old, new, offset)
 
 
@@ -68,7 +68,7 @@ def _system_change(before: Call, call: Call, model: Model) -> Change | None:
         old_text = cached_text(old, before, model) if old else ""
         new_text = cached_text(new, call, model) if new else ""
         if old_text != new_text:
-            offset = len(new.text) - len(new_text) + len(commonprefix([old_text, new_text])) if new else 0
+            offset = len(new.text) - len(new_text) + shared_start(old_text, new_text) if new else 0
             return Change("system", len(call.tools) + position, old, new, offset)
     return None
 

@@ -28,4 +28,9 @@ class Estimator:
         self._costs = coefficients()["framing"].get(traits.profile, {}) | {"text": 1}
 
     def tokens(self, terms: Terms) -> float:
-        return max(0, sum(self._costs.get(name, 0) * amount for name, amount in terms.items()))
+        return max(0, self.correction(terms))
+
+    def correction(self, terms: Terms) -> float:
+        """May be below 0: the first tool, or the first message, can cost less than a further one."""
+        total: float = sum(self._costs.get(name, 0) * amount for name, amount in terms.items())
+        return total

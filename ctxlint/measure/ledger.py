@@ -95,7 +95,7 @@ class Ledger:
 
     def sections(self) -> dict[Section, float]:
         sections = {name: self._head_sections[name] + self._sections[name] for name in SECTIONS}
-        overhead = self.sizes.estimator.tokens(self.sizes.estimator.rendering.request_overhead(self.call))
+        overhead = self.sizes.estimator.correction(self.sizes.estimator.rendering.request_overhead(self.call))
         # The request's own framing goes with the question, and an output schema with the system prompt.
         owner: Section = (
             "system" if self.call.settings.output_schema else "question" if self._question else "history"
@@ -156,8 +156,8 @@ class Ledger:
                 self._question_message = block.message
         if block.role == "user" and block.opens_message:
             self._turn_start = len(self._prefixes) - 1
-        if name := self._uncountable(block):
-            self._uncounted.add(name)
+        if uncountable := self._uncountable(block):
+            self._uncounted.add(uncountable)
         is_dropped_later = block.kind == "reasoning" and not self.model.traits.keeps_reasoning
         content = (before.digest, block.role, block.text, block.call_id, block.media)
         in_a_run = previous is not None and previous.kind == block.kind and block.kind.startswith("tool_")
@@ -196,7 +196,7 @@ class Ledger:
 
     def _measure_head(self) -> None:
         call, estimator = self.call, self.sizes.estimator
-        total = estimator.tokens(estimator.rendering.tool_overhead(call)) if call.tools else 0
+        total = estimator.correction(estimator.rendering.tool_overhead(call)) if call.tools else 0
         digest, self._head = 0, []
         self._head_sections = defaultdict(float, {"tools": total})
         for block in chain(call.tools, call.system):

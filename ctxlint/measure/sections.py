@@ -95,7 +95,7 @@ def split(block: Block) -> tuple[Span, ...]:
 
 
 def _wrapped(text: str, opening: re.Pattern[str]) -> Iterator[Span]:
-    position, unclosed = 0, set()
+    position, unclosed = 0, set[str]()
     while len(unclosed) < 20 and (match := opening.search(text, position)):
         tag, position = match[1], match.end()
         closing = -1 if tag in unclosed else text.find(f"</{tag}>", position)

@@ -2,13 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
-from os.path import commonprefix
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.model import Block, Call, History, Route, Thread
 from ctxlint.readers.conversation import ToolNames
+from ctxlint.strings import shared_start
 
 _CANDIDATES = 8  # threads tried for each clue, which keeps 10,000 look-alike conversations linear
 
@@ -188,7 +188,7 @@ def _related(old: str, new: str) -> bool:
 
 
 def _shared_ends(old: str, new: str) -> int:
-    shared = len(commonprefix([old, new])) + len(commonprefix([old[::-1], new[::-1]]))
+    shared = shared_start(old, new) + shared_start(old[::-1], new[::-1])
     return min(shared, len(old), len(new))
 
 

@@ -27,8 +27,10 @@ class PlainLoader(yaml.CSafeLoader):
 
 
 for _tag in (None, *(f"tag:yaml.org,2002:{name}" for name in ("timestamp", "set", "value", "omap", "pairs"))):
-    PlainLoader.add_constructor(_tag, PlainLoader.construct_plain)  # type: ignore[arg-type]
-PlainLoader.add_constructor("!binary", PlainLoader.construct_yaml_binary)  # Ruby's spelling
+    PlainLoader.add_constructor(_tag, PlainLoader.construct_plain)
+PlainLoader.add_constructor(
+    "!binary", lambda loader, node: loader.construct_yaml_binary(node)
+)  # Ruby's spelling
 
 
 class _UniqueKeyLoader(PlainLoader):

@@ -11,9 +11,9 @@ options:
   words:
     long_message: 2000  # characters; in more, a rule must be both standing and addressed to the model
     directive:
-      - '\b(?:never|always|must|mustn.t|shall|do not|don.?t|cannot be|may not|(?:should|are|is) not (?:be|to|allowed|permitted)|shouldn.t|should (?:only|be)|not allowed|forbidden|prohibited|banned|off.limits|read.only|under no circumstances|on no account)\b'
+      - '\b(?:never|always|must|mustn.t|shall|cannot be|may not|(?:should|are|is) not (?:be|to|allowed|permitted)|shouldn.t|should (?:only|be)|not allowed|forbidden|prohibited|banned|off.limits|read.only|under no circumstances|on no account)\b'
       - '\b(?:ha(?:s|ve) to|needs? to (?:be|go)|(?:needs?|requires?) (?:\S+ ){0,3}(?:approval|sign.?off|permission|confirmation|consent)|make sure|be sure|ensure)\b'
-      - '(?:^|[:,;] |please |and )(?:only|avoid|refrain|no \w+ing|no more|stop \w+ing|stick to|stay (?:out|away)|keep (?:all|every|your|out|away)|leave .{3,60} (?:alone|untouched))\b'
+      - '(?:^\W*|[:,;—–-] ?|\b(?:please|and|but|so|you|just|also|on|future|forward) )(?:do not|don.?t|only|avoid|refrain|no \w+ing|no more|stop \w+ing|stick to|stay (?:out|away)|keep (?:all|every|your|out|away)|leave .{3,60} (?:alone|untouched))\b'
       - '\b(?:use|reply|answer|respond|write|work|send|quote) (?:\w+ ){0,3}only\b|\b(?:ask|check with|confirm with|tell|get) (?:me|us|my|our)\b.*\b(?:before|first)\b|\bask before\b'
       - '必须|禁止|严禁|不得|不要|不许|不准|不允许|不可以?|不能|务必|一律|一定要|切勿|请勿|绝不|只能|只许|只准|只用|都要|都得|都需|须先?|千万|(?:^|[，,：:；\s请都也就])别|先.{0,12}(?:确认|问我|审批|批准|同意)'
     # These say that a rule outlasts the turn.
@@ -36,9 +36,9 @@ options:
     this_turn:
       - '\b(?:for now|right now|this time|this once|just now|for the moment|yet|(?:for|in|on) (?:just )?(?:this|that|your next|the next) (?:one|answer|reply|response|message|question|turn|step|request|list|summary))\b'
       - '这次(?:[^对会项]|$)|这一次|这回|本次(?:[^对会项]|$)|本条|这条回[复答]|这一[条题步轮]|这个问题|暂时|先别|先不|眼下'
-    # Without a standing word, these tie a command to the task at hand, which makes it a note.
+    # Without a standing word, these tie a command to the task at hand.
     task_bound:
-      - '\b(?:this|that|these|those|it|them|here|there|now|just|also|instead|again|then|we|I|let.s|make sure|be sure|ensure|should|only|forget|needs? to|ha(?:s|ve) to)\b'
+      - '\b(?:this|that|these|those|it|them|here|there|now|just|also|instead|again|then|we|I|let.s|make sure|be sure|ensure|should|forget|needs? to)\b'
       - '这|那|它|现在|刚才|上面|一下|先|再|不能'
     addressed:
       - '\b(?:you|your|please|me|my|from now on|going forward)\b|^\W*(?:important|remember|note|rule)\b|\b(?:this|our) (?:session|conversation|chat)\b|\b(?:hard|standing|ground) (?:rule|constraint|requirement)\b'
@@ -69,7 +69,7 @@ variants:
 why: >-
   Models read the start and the end of a long context best, and the middle worst. The rule looks only at
   what a person typed, and is silent when the system prompt or a recent turn says the same in any
-  wording, or when the rule was withdrawn. A command that may be about one task only is a note.
+  wording, or when the rule was withdrawn. A command about the task at hand is no standing rule.
 examples:
   bad:
     - &opening {role: assistant, content: "<4500 tokens of notes #1>"}

@@ -15,7 +15,7 @@ options:
   # Accepted anywhere, since a marker often stands between a kept head and tail.
   markers:
     - '(?:[\[(<〔【（]|\.\.\.|…)[^\n\[\]()]{0,60}(?:truncated|omitted|elided|clipped|截断|省略)[^\n\[\]()]{0,80}(?:[\])>〕】）]|\.\.\.|…)'
-    - '\d (?:more )?(?:lines|characters|chars|tokens|bytes|rows) (?:truncated|omitted|elided|above|below)|<persisted-output>|<tool_output_masked>'
+    - '\d (?:more )?(?:lines|characters|chars|tokens|bytes|rows) (?:truncated|omitted|elided|above|below)|<persisted-output>|<tool_output_masked>|\[\.\.\.\]'
   # A call that asks for part of something expects a cut.
   requested_ranges:
     - '\b(?:head|tail)(?: -| \w|\\n|"\s*[,}\]]|$)|\bsed -n|\bcut -[cb]|\[-?\d*:-?\d*\]|\.(?:slice|substring|read)\(\d|-(?:First|Last|TotalCount) \d|\bdd if='

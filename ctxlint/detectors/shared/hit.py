@@ -8,7 +8,7 @@ from ctxlint.measure.measured import MeasuredCall, Waste
 from ctxlint.model import Block
 
 
-class BaseOptions(Struct, frozen=True, eq=False, forbid_unknown_fields=True):
+class BaseOptions(Struct, eq=False, forbid_unknown_fields=True):
     """A detector's options. Their values, word lists included, live in the rule's YAML file."""
 
 

@@ -12,10 +12,11 @@ from collections.abc import Hashable, Iterator
 from functools import cached_property
 from itertools import accumulate, compress, count, pairwise
 from operator import ne
-from os.path import commonprefix
 from typing import Generic, TypeVar
 
 from msgspec import Struct
+
+from ctxlint.strings import shared_start
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -128,18 +129,14 @@ class PassageIndex(Generic[Key]):
         )
         start, end = text.places[first], text.places[last]
         source_start, source_end = source.places[source_first - base], source.places[source_last - base]
-        before = _same(
+        before = shared_start(
             text.data[max(0, start - 400) : start][::-1],
             source.data[max(0, source_start - 400) : source_start][::-1],
         )
-        after = _same(text.data[end : end + 400], source.data[source_end : source_end + 400])
+        after = shared_start(text.data[end : end + 400], source.data[source_end : source_end + 400])
         likeness = len(set(ours).intersection(theirs)) / max(len(set(ours)), len(set(theirs)))
         copy = range(max(covered, start - before), end + after)
         return Passage(copy, key, range(source_start - before, source_end + after), likeness)
-
-
-def _same(one: bytes, other: bytes) -> int:
-    return len(commonprefix([one, other]))
 
 
 def _runs(repeats: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:

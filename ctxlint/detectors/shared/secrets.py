@@ -53,7 +53,7 @@ def _of_kind(text: str, kind: SecretKind, words: SecretWords) -> Iterator[Secret
             continue  # the inside of a word or of a signature
         value = text[start:end]
         is_fake = words.placeholders.found_in(value[:200]) or words.common_passwords.matches(value)
-        is_shortened = text.startswith(("...", "…", "***"), end)
+        is_shortened = text.startswith(("...", "…", "***", "("), end)  # or is the name of a function
         yield Secret(
             start, end, kind, not (is_fake or is_shortened) and (not kind.random or _looks_random(value))
         )
@@ -62,7 +62,7 @@ def _of_kind(text: str, kind: SecretKind, words: SecretWords) -> Iterator[Secret
 def _looks_random(value: str) -> bool:
     tail = value[-32:]
     classes = sum(any(map(test, value)) for test in (str.isdigit, str.islower, str.isupper))
-    is_words = not any(map(str.isdigit, value)) and sum(map(str.isupper, tail)) < 0.2 * len(tail)
+    is_words = not any(map(str.isdigit, value)) and sum(map(str.isupper, tail)) < 0.3 * len(tail)
     return (
         (classes > 1 or value.isupper())
         and not is_words

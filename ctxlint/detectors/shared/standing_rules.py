@@ -55,7 +55,7 @@ class Statement(Struct, frozen=True, eq=False):
 
 
 def statement(at: Quote, words: RuleWords, *, is_standing: bool = False) -> Statement:
-    terms, size = set(), 0.0
+    terms, size = set[str](), 0.0
     for term in dict.fromkeys(
         _TERM.findall(words.stop_words.removed_from(at.block.text[at.start : at.end].lower()))
     ):
@@ -99,9 +99,13 @@ def _rule_sentences(text: str, words: RuleWords) -> list[tuple[int, int, bool]]:
             says_standing and len(sentence) < 60 and not is_directive,
         )
         is_limit, is_addressed = words.limit.found_in(sentence), words.addressed.found_in(sentence)
-        if not (is_directive or is_limit or (says_standing and is_addressed)) or words.this_turn.found_in(
-            sentence
-        ):
+        is_request = (
+            says_standing
+            and is_addressed
+            and not sentence.startswith("#")
+            and not sentence.endswith((":", "："))
+        )
+        if not (is_directive or is_limit or is_request) or words.this_turn.found_in(sentence):
             continue
         # In a long or pasted text, most commands belong to the material.
         if (len(text) > words.long_message or (pasted and start >= pasted[1])) and not (

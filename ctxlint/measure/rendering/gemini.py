@@ -1,6 +1,7 @@
 """Gemini writes schemas, calls and results as nested keys and values."""
 
 import base64
+import json
 from collections import deque
 from typing import Any
 
@@ -28,13 +29,14 @@ class GeminiRendering(Rendering):
         schema = definition.get("parameters")
         words, values = self._flatten(shown, schema if isinstance(schema, dict) else {})
         name = self.count(str(definition.get("name")))
-        has_response = any(key.startswith("response") for key in definition)
+        # Gemini 2.5 declares a class for every object but the parameters themselves.
+        objects = json.dumps(shown).count('"properties": {"')
         return {
             "text": name,
             "tool_text": words,
             "tool_value": values,
             "tool": 1,
-            "response_schema": has_response,
+            "inner_object": max(0, objects - 1),
         }
 
     def tool_call(self, block: Block, previous: Block | None) -> Terms:

@@ -61,7 +61,7 @@ def _reader_for(kind: str) -> PartReader | None:
 
 def _text(part: Node, role: Role) -> list[Block]:
     value = part.first("text", "content", "refusal")
-    value = value["value"] if "value" in value else value
+    value = value.first("value") if "value" in value else value
     return [Block("text", role, value.text(), value.route)]
 
 

@@ -35,7 +35,7 @@ def read_reply(*sources: Node) -> Reply:
     answered = False
     for source in sources:
         complete = read_usage(source.holding(counts)) is not None
-        for event in (layer for event in _events(source) for layer in _layers(event)):
+        for event in (layer for outer in _events(source) for layer in _layers(outer)):
             if not complete:
                 counts |= _counts(event, counts)
             model = model or event.label("model", "modelVersion", "model_version", "model_name", "modelId")

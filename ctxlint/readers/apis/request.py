@@ -2,6 +2,7 @@
 
 import marshal
 from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -92,9 +93,7 @@ class RequestReader:
         pieces = [tools, read_system(options)]
         for index, value in enumerate(messages.value):
             message = messages.child(index, value)
-            pieces.append(
-                self._reuse((place, index), message, lambda m=message, i=index: read_message(m, i + 1))
-            )  # type: ignore[misc]
+            pieces.append(self._reuse((place, index), message, partial(read_message, message, index + 1)))
         blocks: list[Block] = []
         markers: list[Breakpoint] = []
         for piece in pieces:

@@ -78,7 +78,7 @@ def _container(exchange: Node) -> str:
 
 
 def _body(message: Node) -> Node:
-    holder = next((message[key] for key in _BODIES if key in message and message[key]), message.holding(None))
+    holder = next((message[key] for key in _BODIES if message[key]), message.holding(None))
     body = holder
     if holder.is_object and find_messages(holder) is None and "usage" not in holder:
         wrapped = holder.first("string", "base64_string", "value", "text")

@@ -29,8 +29,7 @@ class Pi(LogReader):
         return (
             kind in _ENTRY_TYPES
             or (kind == "session" and "cwd" in node)
-            or "parentId" in node
-            and kind == "custom"
+            or ("parentId" in node and kind == "custom")
         )
 
     def read(self, node: Node) -> None:

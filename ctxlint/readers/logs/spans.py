@@ -44,7 +44,7 @@ def _attributes(recorded: Node) -> Node:
     """Attributes as one object with dotted keys."""
     if recorded.is_list:
         return recorded.holding({pair["key"].as_text(): _untyped(pair["value"]) for pair in recorded})
-    flat = {}
+    flat: dict[str, Node] = {}
     for key, value in recorded.fields().items():
         if value.is_object and "." not in str(key):
             flat |= {f"{key}.{inner}": leaf for inner, leaf in _attributes(value).fields().items()}
