@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ctxlint.detectors.shared.hit import BaseOptions, Hit
+from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.measure.measured import MeasuredThread, Waste
 
 
@@ -20,6 +20,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             yield Hit(
                 cause="overflow",
                 call=call,
+                at=Quote.newest_in(call),
                 variant=None if call.total > call.window else "with_output",
                 values={"input": call.total, "output": output, "window": call.window},
                 waste=Waste.of_size(excess),

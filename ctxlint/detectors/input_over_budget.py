@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from ctxlint.detectors.shared.hit import BaseOptions, Hit
+from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.measure.measured import MeasuredThread, Waste
 
 
@@ -27,6 +27,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     yield Hit(
         cause="budget",
         call=over[0][0],
+        at=Quote.newest_in(over[0][0]),
         values={
             "share": options.share,
             "window": window,

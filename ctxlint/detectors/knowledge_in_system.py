@@ -31,7 +31,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                 at=at,
                 call=call,
                 values={"tokens": tokens},
-                waste=thread.waste(block, tokens),
+                waste=thread.waste_on_every_call(tokens),
             )
 
 

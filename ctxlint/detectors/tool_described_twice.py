@@ -6,7 +6,7 @@ from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.detectors.shared.passages import SampledText, condensed
 from ctxlint.detectors.shared.prose import listed
 from ctxlint.detectors.shared.tool_use import parsed
-from ctxlint.measure.measured import MeasuredThread, Waste
+from ctxlint.measure.measured import MeasuredThread
 
 _COMPARED = 160  # bytes from the start of a description
 
@@ -34,7 +34,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                 call=call,
                 values={"names": listed([tool.name or "" for tool, _, _ in repeated])},
                 related=(("the definition", Quote(repeated[0][0])),),
-                waste=Waste.total(thread.waste(block, tokens) for _, _, tokens in repeated),
+                waste=thread.waste_on_every_call(sum(tokens for _, _, tokens in repeated)),
             )
 
 

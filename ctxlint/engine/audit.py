@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from ctxlint.engine.checklist import answers
-from ctxlint.engine.context import context_of
+from ctxlint.engine.context import context_of, first_versions
 from ctxlint.engine.figures import largest_call, thread_report
 from ctxlint.engine.findings import FindingWriter, Locator
 from ctxlint.engine.plan import Plan
 from ctxlint.engine.redaction import Redactor
 from ctxlint.engine.report import FileReport, Skipped, Totals
 from ctxlint.engine.running import Outcome
+from ctxlint.measure.measured import MeasuredThread
 from ctxlint.measure.recording import measure
-from ctxlint.model import Recording
+from ctxlint.model import Block, Recording
 from ctxlint.readers import read_source
 from ctxlint.readers.collector import Collector
 from ctxlint.readers.errors import NotATranscript, ReadError
@@ -58,8 +59,6 @@ def audit_recording(
     }
     redactor = Redactor(plan.secrets, (block.text for block in numbers), threads[0].once)
     main = max(threads, key=lambda thread: thread.largest.total)
-    total = main.largest.total
-    depths = {block: (start / total, size / total) for block, (start, size) in main.positions(main.largest)}
     thread_reports = tuple(thread_report(thread, redactor) for thread in threads)
     totals = Totals.of(call for thread in thread_reports for call in thread.calls)
     skipped = {rule: redactor.mask(reason) for rule, reason in outcome.skipped().items()}
@@ -70,7 +69,7 @@ def audit_recording(
         path=recording.path,
         format=recording.format,
         threads=thread_reports,
-        findings=FindingWriter(relative(recording.path), numbers, depths, redactor).write(
+        findings=FindingWriter(relative(recording.path), numbers, _depths(main), redactor).write(
             outcome.by_cause, locator
         ),
         skipped=tuple(Skipped(rule, reason) for rule, reason in skipped.items()),
@@ -82,6 +81,16 @@ def audit_recording(
         suppressed=tuple(suppression.reason for suppression in outcome.suppressed),
         context=context_of(threads, numbers, redactor) if with_context else None,
     )
+
+
+def _depths(thread: MeasuredThread) -> dict[Block, tuple[float, float]]:
+    """Where each block starts in the largest call, and how far it reaches, as shares of that call."""
+    firsts, total = first_versions(thread), thread.largest.total
+    depths = {
+        firsts[block]: (start / total, size / total)
+        for block, (start, size) in thread.positions(thread.largest)
+    }
+    return {block: depths[first] for block, first in firsts.items() if first in depths}
 
 
 def relative(path: str, start: str | os.PathLike[str] = ".") -> str:

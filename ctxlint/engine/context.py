@@ -13,9 +13,12 @@ Runs = list[tuple[int, int]]
 def context_of(
     threads: Sequence[MeasuredThread], numbers: Mapping[Block, int], redactor: Redactor
 ) -> Context:
-    pieces = tuple(_piece(thread, block, redactor) for thread in threads for block in thread.stays)
+    pieces: list[Piece] = []
     sent = {}
     for thread in threads:
+        pieces += (
+            _piece(thread, block, numbers[first], redactor) for block, first in first_versions(thread).items()
+        )
         history: Runs = []
         for measured, scales in thread.scales.items():
             call = measured.call
@@ -25,10 +28,21 @@ def context_of(
             head = _extended([], (numbers[b] for b in (*call.tools, *call.system) if not b.deferred))
             marked = tuple(numbers[_block_at(call, marker.position)] for marker in call.breakpoints)
             sent[call.index] = Sent((*head, *history), marked, scales)
-    return Context(pieces, sent)
+    return Context(tuple(pieces), sent)
 
 
-def _piece(thread: MeasuredThread, block: Block, redactor: Redactor) -> Piece:
+def first_versions(thread: MeasuredThread) -> dict[Block, Block]:
+    """A system prompt that changes is a new block on each call, but a finding on one holds for them all."""
+    by_place: dict[int, Block] = {}
+    firsts = {
+        block: by_place.setdefault(n, block)
+        for call in thread.calls
+        for n, block in enumerate(call.call.system)
+    }
+    return {block: firsts.get(block, block) for block in thread.stays}
+
+
+def _piece(thread: MeasuredThread, block: Block, first_version: int, redactor: Redactor) -> Piece:
     text = redactor.mask(block.text)
     if block.media:
         size = "{} x {} px".format(*block.media.size) if block.media.size else "size unknown"
@@ -36,6 +50,7 @@ def _piece(thread: MeasuredThread, block: Block, redactor: Redactor) -> Piece:
     elif block.opaque_length and not text:
         text = f"[{block.opaque_length:,} characters of encrypted content]"
     return Piece(
+        first_version=first_version,
         role=block.role,
         kind=block.kind,
         name=redactor.label(block.name),

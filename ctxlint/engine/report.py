@@ -157,6 +157,7 @@ class Answer(Struct, frozen=True):
 class Piece(Struct, frozen=True):
     """A block, for the views that show the context itself."""
 
+    first_version: int  # its own number, except for a system block that replaces another
     role: str
     kind: str
     name: str | None

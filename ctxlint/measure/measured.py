@@ -163,6 +163,9 @@ class MeasuredThread:
         price = sum(self._rate_sums[stay.stop] - self._rate_sums[stay.start] for stay in stays)
         return Waste(tokens * max(1, sum(map(len, stays))), tokens * price or None, tokens)
 
+    def waste_on_every_call(self, tokens: int) -> Waste:
+        return Waste(tokens * len(self.calls), tokens * self._rate_sums[-1] or None, tokens)
+
     @cached_property
     def largest(self) -> MeasuredCall:
         return max(reversed(self.calls), key=lambda call: call.total)

@@ -32,7 +32,10 @@ def add_distribution(page: Page, files: Sequence[FileReport], pinned: Sequence[F
     _add_sections(page, sections, _remarks(files[0]) if len(threads) == 1 else {})
     fixed = sections.get("system", 0) + sections.get("tools", 0)
     variable = sum(sections.values()) - fixed - sections.get("unrecorded", 0)
-    page.line(f"  fixed (system + tools) {fixed:,}, variable {variable:,}")
+    is_unknown = not fixed and "unrecorded" in sections
+    page.line(
+        f"  fixed (system + tools) {'not recorded' if is_unknown else f'{fixed:,}'}, variable {variable:,}"
+    )
     if len(threads) > 1:
         page.line(("  These add up the largest call of each thread.", "dim"))
     if len(files) == 1 and files[0].largest:

@@ -55,6 +55,7 @@ def finding_list(findings: Sequence[Finding]) -> list[str]:
             was = f"{code(finding.previous)} → " if finding.previous else ""
             remarks = [
                 finding.excerpt and was + code(finding.excerpt),
+                text(finding.detail),
                 text(wording.stake(finding)),
                 f"Fix: {text(finding.fix)}",
             ]

@@ -26,10 +26,9 @@ def render(
     assert file.context is not None
     page.wrapped(text="  ".join(filter(None, [file.path, thread.label, call.model])), style="bold")
     page.wrapped(text=size_of(call, thread.counting), hang="  ")
-    marks = _marks(file)
+    marks = _marks(file, file.context, call.index)
     for finding, _, _ in marks[None]:
-        if finding.location.call == call.index:
-            add_heading(page, finding)
+        add_heading(page, finding)
     if (unrecorded := call.sections.get("unrecorded", 0)) and (not sections or "unrecorded" in sections):
         _add_rule(page, "unrecorded", ["billed, but not in the log", counted(unrecorded, "token")], 0, call)
     shown = 0
@@ -56,7 +55,7 @@ def render(
             piece.text[start:end],
             None if full else _FOLDED_TOOL_LINES if piece.kind == "tool" else _FOLDED_LINES,
         )
-        for finding, label, offset in marks[number]:
+        for finding, label, offset in marks[piece.first_version]:
             if start <= min(offset, len(piece.text) - 1) < end or not piece.text:
                 _add_mark(page, finding, label)
         if end >= len(piece.text) and number in file.context.sent[call.index].breakpoints:
@@ -90,12 +89,17 @@ def _stretches(
             start, position = end, position + tokens
 
 
-def _marks(file: FileReport) -> dict[int | None, list[tuple[Finding, str | None, int]]]:
+def _marks(
+    file: FileReport, context: Context, call: int
+) -> dict[int | None, list[tuple[Finding, str | None, int]]]:
     marks: dict[int | None, list[tuple[Finding, str | None, int]]] = defaultdict(list)
     for finding in file.findings:
-        marks[finding.location.block].append((finding, None, finding.location.start))
-        for related in finding.related:
-            marks[related.location.block].append((finding, related.label, related.location.start))
+        for label, place in [
+            (None, finding.location),
+            *((one.label, one.location) for one in finding.related),
+        ]:
+            block = None if place.block is None else context.pieces[place.block].first_version
+            marks[block] += [(finding, label, place.start)] if block is not None or place.call == call else []
     return marks
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from ctxlint.engine.report import Finding, Report
+from ctxlint.engine.report import Finding, Location, Report
 from ctxlint.reports import wording
 from ctxlint.reports.distribution import add_distribution
 from ctxlint.reports.page import Page, cropped
@@ -44,7 +44,7 @@ def render(report: Report, page: Page, *, checklist: bool = False, verbose: bool
 
 def add_heading(page: Page, finding: Finding, indent: str = "") -> None:
     label = (f"{finding.severity}[{finding.rule}]", SEVERITY_STYLES[finding.severity])
-    page.wrapped(indent, label, " ", text=finding.message, hang=indent + "     ", style="bold")
+    page.wrapped(indent, label, " ", text=finding.message, hang=" " * (len(indent) + 4), style="bold")
 
 
 def add_finding(page: Page, finding: Finding, *, pin: int | None = None, verbose: bool = False) -> None:
@@ -63,7 +63,9 @@ def add_finding(page: Page, finding: Finding, *, pin: int | None = None, verbose
             page.line(("   | ", "blue"), (f"{sign} {cropped(text, page.width - 7, finding.focus)}", style))
     elif finding.excerpt:
         page.line(("   | ", "blue"), cropped(finding.excerpt, page.width - 5, finding.focus))
-    for remark in filter(None, [*_related(finding, verbose), wording.stake(finding), f"fix: {finding.fix}"]):
+    for remark in filter(
+        None, [*_related(finding, verbose), finding.detail, wording.stake(finding), f"fix: {finding.fix}"]
+    ):
         page.wrapped(("   = ", "blue"), text=remark, hang="     ")
     page.gap()
 
@@ -73,15 +75,16 @@ def _related(finding: Finding, verbose: bool) -> list[str]:
     for label, group in groupby(finding.related, lambda related: related.label):
         places = [related.location for related in group]
         shown = places if verbose else places[:_MOST_RELATED]
-        names = [wording.place(one).replace(f"{finding.location.path}:", "", 1) for one in shown]
-        more = "; …" if len(places) > len(shown) else ""
-        within = (
-            f"message {one.message}" if one.message else one.section or f"call {one.call}" for one in shown
+        names = [_short_place(one, finding.location.path) for one in shown] + ["…"] * (
+            len(places) > len(shown)
         )
-        lines.append(
-            f"{label}: {'; '.join(f'{what} at {name}' for name, what in zip(names, within, strict=True))}{more}"
-        )
+        lines.append(f"{label}: {', '.join(names)}")
     return lines
+
+
+def _short_place(location: Location, path: str) -> str:
+    what = f"message {location.message}" if location.message else location.section or f"call {location.call}"
+    return f"{what} ({wording.place(location).removeprefix(path).removeprefix(':')})"
 
 
 def _add_note(page: Page, finding: Finding, *, names_file: bool) -> None:
@@ -93,11 +96,11 @@ def _add_note(page: Page, finding: Finding, *, names_file: bool) -> None:
 
 
 def _first_of_each_rule(findings: Sequence[Finding], most: int) -> list[Finding]:
-    seen = Counter[str]()
+    seen = Counter[tuple[str, str]]()
     shown = []
     for finding in findings:
-        seen[finding.rule] += 1
-        shown += [finding] if seen[finding.rule] <= most else []
+        seen[finding.rule, finding.severity] += 1
+        shown += [finding] if seen[finding.rule, finding.severity] <= most else []
     return shown
 
 

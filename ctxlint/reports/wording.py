@@ -59,12 +59,17 @@ def stake(finding: Finding) -> str:
     """What the finding comes to, in one sentence."""
     places = f"found {finding.count:,} times" if finding.count > 1 else ""
     amount = amount_at_stake(finding)
-    return "; ".join(filter(None, [finding.detail, places, amount and f"at stake: {amount}"]))
+    return "; ".join(filter(None, [places, amount and f"at stake: {amount}"]))
 
 
 def whole_message(finding: Finding) -> str:
     """For formats that have one field for all of it."""
-    return ". ".join(filter(None, [finding.message, _capitalised(stake(finding)), f"Fix: {finding.fix}."]))
+    return ". ".join(
+        filter(
+            None,
+            [finding.message, *map(_capitalised, (finding.detail, stake(finding))), f"Fix: {finding.fix}."],
+        )
+    )
 
 
 def cost_summary(totals: Totals) -> str:

@@ -3,6 +3,7 @@ group: cache
 level: warning
 summary: The system prompt changes between calls, or holds something that will.
 detector: dynamic_system_prompt
+needs: [system]
 options:
   rare_after_calls: 10  # a single change in a run this long is a note
   # What gives a prompt away in a single call: a label, and a value soon after it.

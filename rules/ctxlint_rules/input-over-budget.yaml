@@ -7,7 +7,7 @@ needs: [window]
 options:
   share: 0.75
 message: input passes {share:.0%} of the {window:,}-token window, and peaks at {peak:,} ({peak_share:.0%}) in call {peak_call}
-detail: "the largest sections are {sections}; over the budget"
+detail: "the largest sections are {sections}"
 fix: shrink the largest section, or compact before the input reaches {share:.0%}
 why: >-
   The reply, its reasoning and the next tool results need room too, and answers get worse well before

@@ -7,8 +7,7 @@ options:
   each: block
   sections: [tool_results]
   max: 10000
-message: "{name} returned {amount:,} tokens in one result"
-detail: past {max:,} tokens
+message: "{name} returned {amount:,} tokens in one result, over the limit of {max:,}"
 fix: page the result, keep a marked head and tail, or let a sub-agent read it and return its conclusion
 why: >-
   A result stays in the history, so every later call pays for it again, and the model seldom needs

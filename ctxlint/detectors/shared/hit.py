@@ -19,6 +19,10 @@ class Quote(Struct, frozen=True):
     start: int = 0
     end: int | None = None
 
+    @classmethod
+    def newest_in(cls, call: MeasuredCall) -> "Quote | None":
+        return cls(call.call.history[-1]) if call.call.history else None
+
 
 Value = str | int | float | Quote | tuple[Quote, ...]
 

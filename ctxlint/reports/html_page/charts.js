@@ -4,7 +4,7 @@ const PLOT = { left: 62, right: WIDTH - 4, top: 22, bottom: 220, cacheTop: 262, 
 
 function runChart(thread, budget, onChoose) {
   const calls = thread.calls;
-  const step = Math.min(90, (PLOT.right - PLOT.left) / calls.length);
+  const step = Math.min(160, (PLOT.right - PLOT.left) / calls.length);
   const gap = step > 8 ? 2 : 0;
   const x = (n) => PLOT.left + n * step;
   const peak = largest(calls, (call) => call.total).total;

@@ -22,8 +22,10 @@ function placedBlocks(file, call) {
 function contextMap(file, call, placed, chosen, actions) {
   const x = (tokens) => MAP.margin + (tokens / call.total) * (WIDTH - 2 * MAP.margin);
   const within = (block, offset) => x(block.position + block.tokens * offset / (block.piece.sections.at(-1)[1] || 1));
-  const at = (place) => within(placed.get(place.block), place.start);
   const blocks = [...placed.values()];
+  const versions = new Map(blocks.map((block) => [block.piece.first_version, block]));
+  const blockAt = (place) => versions.get(file.context.pieces[place.block]?.first_version);
+  const at = (place) => within(blockAt(place), place.start);
   const asked = blocks.findLast((block) => block.piece.is_typed)?.piece.message;
 
   const shapes = { unrecorded: box(x(0), x(call.sections.unrecorded || 0)) };
@@ -35,7 +37,7 @@ function contextMap(file, call, placed, chosen, actions) {
     });
   }
   const here = file.findings.map((finding, n) => ({ finding, label: n + 1,
-    places: [finding.location, ...finding.related.map((one) => one.location)].filter((place) => placed.has(place.block)) }));
+    places: [finding.location, ...finding.related.map((one) => one.location)].filter(blockAt) }));
   const lastInRow = [-Infinity, -Infinity];
   const pins = here.filter(({ places }) => places.length).sort((a, b) => at(a.places[0]) - at(b.places[0]))
     .map(({ finding, label, places: [place] }) => {
@@ -44,7 +46,7 @@ function contextMap(file, call, placed, chosen, actions) {
       return pin(finding, label, at(place), MAP.top - 20 - 24 * row, () => actions.openPlace(place));
     });
   const arcs = here.flatMap(({ finding, places }) => {
-    const first = finding.related.find((one) => one.label === "first copy" && placed.has(one.location.block))?.location;
+    const first = finding.related.find((one) => one.label === "first copy" && blockAt(one.location))?.location;
     const others = finding.related.filter((one) => one.label === "also").map((one) => one.location);
     return first ? places.filter((place) => place !== first && !others.includes(place)).map((place) => arc(at(first), at(place))) : [];
   });

@@ -55,7 +55,7 @@ function findingCard(finding, label, actions) {
     isDifference && el("code", {}, `- ${finding.previous}`),
     finding.excerpt && el("code", {}, `${isDifference ? "+ " : ""}${finding.excerpt}`),
     el("p", {}, `Fix: ${finding.fix}`),
-    el("p", { class: "quiet" }, finding.stake),
+    el("p", { class: "quiet" }, [finding.detail, finding.stake].filter(Boolean).join("; ")),
     el("p", { class: "quiet" }, link(finding.where, open), finding.related.slice(0, 8).map((one) =>
       link(`${one.label}, call ${one.location.call}`, () => actions.openPlace(one.location)))));
 }
