@@ -4,6 +4,7 @@ python -m venv /tmp/ctxlens && /tmp/ctxlens/bin/pip install ctxlens-cli==0.1.1
 python scripts/benchmark.py /tmp/ctxlens/bin/ctxlens [CLAUDE_CODE_LOG]
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -74,6 +75,8 @@ def main(ctxlens: str, log: str | None = None) -> None:
         Path(name).write_text(text, "utf-8")
         return Path(name)
 
+    # pip compiles what it installs, but an editable install may not be compiled.
+    compileall.compile_dir(Path(ctxlint.__file__).parent, quiet=1)
     races = [("Claude Code log", Path(log).resolve())] if log else []
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
@@ -10,10 +11,10 @@ from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.detectors.shared.tool_use import FileWords, exchanges, parsed
 from ctxlint.measure.measured import MeasuredThread
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/]{60,}+(?:(?:\r?\n|\\n)[A-Za-z0-9+/]{60,}+)*+={0,2}")
+_BASE64 = Pattern(r"(?-i)[A-Za-z0-9+/]{60,}(?:(?:\r?\n|\\n)[A-Za-z0-9+/]{60,})*={0,2}")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})+")
 _TERMINAL = re.compile(r"(?:\x1b|\\u001[bB]|\\x1[bB])\[[0-9;?]*[A-Za-z]")
-_PADDING = re.compile(r"([ \t\n.=_-])\1{7,}")
+_PADDING = re.compile(r" {8,}|\n{8,}")
 _SHORTEST_PAYLOAD = 400
 
 
@@ -25,11 +26,14 @@ class Options(BaseOptions):
 
 
 def _without_base64(text: str) -> str:
-    def is_payload(run: str) -> bool:
-        # Hashes and DNA have too few distinct letters; paths have words.
-        return len(run) >= _SHORTEST_PAYLOAD and len(set(run[:2000])) > 40
-
-    return _BASE64.sub(lambda match: "" if is_payload(match[0]) else match[0], text)
+    # Hashes and DNA have too few distinct letters to be a payload.
+    payloads = [
+        (s, e)
+        for s, e in _BASE64.spans(text)
+        if e - s >= _SHORTEST_PAYLOAD and len(set(text[s:e][:2000])) > 40
+    ]
+    edges = [0, *chain.from_iterable(payloads), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _without_escapes(text: str) -> str:
@@ -56,7 +60,7 @@ def _decoded_once(text: str) -> str:
 
 
 def _without_padding(text: str) -> str:
-    return _PADDING.sub(r"\1\1", text) if (value := parsed(text)) is None else _compact(value)
+    return _PADDING.sub(lambda run: run[0][:2], text) if (value := parsed(text)) is None else _compact(value)
 
 
 def _compact(value: Any) -> str:

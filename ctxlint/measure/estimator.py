@@ -1,6 +1,7 @@
 """Tokens of a block or a request's overhead on one model: its rendering's terms times their coefficients."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from ctxlint.measure.rendering.gemini import GeminiRendering
 from ctxlint.measure.rendering.openai import OpenAiRendering
 from ctxlint.measure.text_tokens import TextCounter
 from ctxlint.measure.traits import Traits
+from ctxlint.model import Block, Call
 
 _RENDERINGS = {"openai": OpenAiRendering, "claude": ClaudeRendering, "gemini": GeminiRendering}
 
@@ -26,6 +28,23 @@ class Estimator:
         self.count = TextCounter(traits.vocabulary, coefficients()["text"].get(traits.text))
         self.rendering = _RENDERINGS.get(traits.family, Rendering)(traits, self.count)
         self._costs = coefficients()["framing"].get(traits.profile, {}) | {"text": 1}
+
+    def prepare(self, calls: Iterable[Call], blocks: Iterable[Block]) -> None:
+        """Counts ahead every text that these will need, which a dry run of the rendering shows."""
+        texts: list[str] = []
+
+        def note(text: str) -> float:
+            texts.append(text)
+            return 0
+
+        dry_run = type(self.rendering)(self.rendering.traits, note)
+        for call in calls:
+            dry_run.request_overhead(call)
+            dry_run.tool_overhead(call)
+        for block in blocks:
+            dry_run.block(block, None)
+            texts.append(block.text)  # detectors count parts of it
+        self.count.prepare(texts)
 
     def tokens(self, terms: Terms) -> float:
         return max(0, self.correction(terms))

@@ -74,7 +74,7 @@ class Ledger:
         self._prefixes = [Prefix()]
         self._sections: dict[Section, float] = defaultdict(float)
         self._uncounted: set[str] = set()
-        self._loaded: set[str] = set()
+        self._loaded: set[str | None] = set()
         self._question = 0.0
         self._question_message: int | None = None
         self._turn_start = 0

@@ -1,7 +1,7 @@
 """Measures a recording: each call's size, sections, cache use and cost."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -31,7 +31,7 @@ class ModelChoice(Struct, frozen=True):
 def measure(recording: Recording, choice: ModelChoice) -> list[MeasuredThread]:
     shared = _Shared(choice)
     meters = [_ThreadMeter(thread, shared) for thread in recording.threads]
-    shared.count_ahead(meters)
+    shared.count_ahead(recording.threads)
     # The cache sees the calls of all threads in the order that they were made.
     turns = sorted(((call.index, n) for n, meter in enumerate(meters) for call in meter.thread.calls))
     for _, n in turns:
@@ -59,22 +59,23 @@ class _Shared:
             self._estimators[model.traits] = Estimator(model.traits)
         return self._estimators[model.traits]
 
-    def count_ahead(self, meters: list["_ThreadMeter"]) -> None:
-        texts: dict[Estimator, list[str]] = {}
-        for meter in meters:
-            estimator = self.estimator(self.model(meter.thread.calls[0]))
-            blocks = _new_blocks(meter.thread)
-            texts.setdefault(estimator, []).extend(
-                b.text for b in blocks if b.kind not in ("tool", "tool_call")
-            )
-        for estimator, pending in texts.items():
-            estimator.count.prepare(pending)
+    def count_ahead(self, threads: Iterable[Thread]) -> None:
+        by_estimator: dict[Estimator, list[Thread]] = defaultdict(list)
+        for thread in threads:
+            by_estimator[self.estimator(self.model(thread.calls[0]))].append(thread)
+        for estimator, own in by_estimator.items():
+            distinct = {
+                (block.kind, block.text, block.name): block for thread in own for block in _new_blocks(thread)
+            }
+            estimator.prepare((thread.calls[0] for thread in own), distinct.values())
 
 
 def _new_blocks(thread: Thread) -> Iterator[Block]:
     for before, call in zip((None, *thread.calls), thread.calls, strict=False):
+        yield from call.tools if before is None or call.tools is not before.tools else ()
         yield from call.system
         yield from call.history[call.history.shared_with(before.history) if before else 0 :]
+    yield from thread.tail
 
 
 class _ThreadMeter:

@@ -5,7 +5,7 @@ import re
 import string
 from collections.abc import Iterable, Iterator, Mapping
 
-from ctxlint.measure.vocabulary import encoding
+from ctxlint.measure.vocabulary import vocabulary
 
 _CLASSES = {
     "letters": string.ascii_lowercase.encode(),
@@ -25,7 +25,7 @@ _TO_CLASS = bytes(
 _CHUNK = 2**15  # tiktoken fails on a far longer run of one kind of character
 # No token spans these places, so cutting there leaves the count exact.
 _SAFE_CUT = re.compile(r"(?<=[A-Za-z])(?= [A-Za-z])|(?<=[^\W_]\n)(?=\w)|(?<=[^\W_])(?=[,\"，。])")
-_THREADS_PAY_FROM = 2**16
+_THREADS_PAY_FROM = 2**17
 _RARE_FROM = 20_000  # a smaller vocabulary splits most tokens past this rank
 
 
@@ -39,9 +39,9 @@ def chunks(text: str) -> Iterator[str]:
     yield text[start:]
 
 
-def text_terms(text: str, vocabulary: str) -> dict[str, int]:
+def text_terms(text: str, vocabulary_name: str) -> dict[str, int]:
     """What another tokenizer's count is predicted from."""
-    tokens = encoding(vocabulary).encode_ordinary(text)
+    tokens = vocabulary(vocabulary_name).encode(text)
     classes = text.encode(errors="replace").translate(_TO_CLASS)
     terms = {"tokens": len(tokens), "rare_tokens": len([token for token in tokens if token > _RARE_FROM])}
     return terms | {name: classes.count(number) for number, name in enumerate(_CLASSES)}
@@ -50,8 +50,8 @@ def text_terms(text: str, vocabulary: str) -> dict[str, int]:
 class TextCounter:
     """Counts each distinct text once."""
 
-    def __init__(self, vocabulary: str, weights: Mapping[str, float] | None = None) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary_name: str, weights: Mapping[str, float] | None = None) -> None:
+        self._vocabulary = vocabulary_name
         self._weights = weights
         self._counts: dict[str, float] = {"": 0}
 
@@ -65,7 +65,9 @@ class TextCounter:
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Counts many texts ahead, on threads where there is enough text: tiktoken releases the GIL."""
-        texts = [text for text in dict.fromkeys(texts) if text not in self._counts and len(text) > 256]
+        texts = [text for text in dict.fromkeys(texts) if text not in self._counts]
+        vocabulary(self._vocabulary).expect(texts)
+        texts = [text for text in texts if len(text) > 256]
         workers = min(os.cpu_count() or 1, 8)
         if sum(map(len, texts)) < _THREADS_PAY_FROM or workers == 1:
             return
@@ -73,7 +75,6 @@ class TextCounter:
 
         pieces = [(text, chunk) for text in texts for chunk in chunks(text)]
         batches = [pieces[start : start + 16] for start in range(0, len(pieces), 16)]
-        encoding(self._vocabulary)
         pool = ThreadPoolExecutor(workers)
         try:
             for batch in pool.map(
@@ -86,6 +87,6 @@ class TextCounter:
 
     def _count(self, text: str) -> float:
         if not self._weights:
-            return len(encoding(self._vocabulary).encode_ordinary(text))
+            return len(vocabulary(self._vocabulary).encode(text))
         terms = text_terms(text, self._vocabulary)
         return max(1, sum(weight * terms[name] for name, weight in self._weights.items()))

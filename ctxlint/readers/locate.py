@@ -2,6 +2,7 @@
 
 import json
 import re
+from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -67,7 +68,7 @@ class _JsonText:
     def __init__(self, text: str) -> None:
         self._text = text
         self._members: dict[int, dict[str | int, int]] = {}
-        self._strings: dict[int, tuple[_JsonText, list[int], list[int]]] = {}
+        self._strings: dict[int, tuple[_JsonText, Sequence[int], Sequence[int]]] = {}
 
     def find(self, keys: Keys, offset: int) -> int:
         index = self._skip(0)
@@ -95,11 +96,11 @@ class _JsonText:
                 index = self._skip(_DECODER.raw_decode(text, index)[1])
         return self._members[start]
 
-    def _string(self, start: int) -> tuple["_JsonText", list[int], list[int]]:
+    def _string(self, start: int) -> tuple["_JsonText", Sequence[int], Sequence[int]]:
         """A string's content, the offset just past each escape, and the extra width up to there."""
         if start not in self._strings:
             content, end = scanstring(self._text, start + 1)
-            offsets, extras = [0], [0]
+            offsets, extras = array("q", [0]), array("q", [0])
             for escape in _JSON_ESCAPE.finditer(self._text, start + 1, end - 1):
                 extras.append(extras[-1] + len(escape[0]) - 1)
                 offsets.append(escape.end() - start - 1 - extras[-1])

@@ -29,8 +29,8 @@ class PlainLoader(yaml.CSafeLoader):
 for _tag in (None, *(f"tag:yaml.org,2002:{name}" for name in ("timestamp", "set", "value", "omap", "pairs"))):
     PlainLoader.add_constructor(_tag, PlainLoader.construct_plain)
 PlainLoader.add_constructor(
-    "!binary", lambda loader, node: loader.construct_yaml_binary(node)
-)  # Ruby's spelling
+    "!binary", PlainLoader.yaml_constructors["tag:yaml.org,2002:binary"]
+)  # as Ruby spells it
 
 
 class _UniqueKeyLoader(PlainLoader):
