@@ -15,7 +15,7 @@ from pathlib import Path
 import ctok
 import numpy as np
 from fitting import fit, save_coefficients, summary
-from recordings import read_folder
+from recordings import is_chinese, read_folder
 from tokenizers import Tokenizer
 
 from ctxlint.measure.text_tokens import text_terms
@@ -29,7 +29,7 @@ def sample_texts(folder: Path) -> list[str]:
     for recording in read_folder(folder):
         blocks = (block for thread in recording.threads for block in thread.calls[-1].blocks())
         texts = sorted({block.text[:LONGEST] for block in blocks if len(block.text) > 40})
-        chinese = [text for text in texts if text_terms(text, "o200k_base")["cjk"] > len(text) / 10]
+        chinese = [text for text in texts if is_chinese(text)]
         for group, limit in ((texts, PER_FILE), (chinese, 3 * PER_FILE)):
             sample += rng.sample(group, min(limit, len(group)))
     return sample
@@ -49,7 +49,7 @@ def main(folder: Path, deepseek_file: str) -> None:
     }
     texts = sample_texts(folder)
     terms = [text_terms(text, "o200k_base") for text in texts]
-    is_chinese = np.array([row["cjk"] > len(text) / 10 for row, text in zip(terms, texts, strict=True)])
+    chinese = np.array([is_chinese(text) for text in texts])
     fitted = {}
     for name, teacher in teachers.items():
         truth = np.array([teacher(text) for text in texts], dtype=float)
@@ -59,7 +59,7 @@ def main(folder: Path, deepseek_file: str) -> None:
         estimates = np.array([sum(fitted[name][key] * row[key] for key in row) for row in terms])
         errors = estimates / truth - 1
         print(name, json.dumps(fitted[name]))
-        print(f"  all {summary(errors)}; Chinese {summary(errors[is_chinese])}")
+        print(f"  all {summary(errors)}; Chinese {summary(errors[chinese])}")
     save_coefficients("text", fitted)
 
 

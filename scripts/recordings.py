@@ -14,7 +14,11 @@ def read_folder(folder: Path) -> Iterator[Recording]:
     for path in sorted(path for path in folder.rglob("*") if path.is_file()):
         collector = Collector()
         try:
-            read_source(Source(str(path)), collector, cassettes_only=True)
+            read_source(Source(str(path), is_optional=True), collector)
         except ReadError:
             continue
         yield collector.finish(str(path))
+
+
+def is_chinese(text: str) -> bool:
+    return sum("\u4e00" <= character <= "\u9fff" for character in text) > len(text) / 10

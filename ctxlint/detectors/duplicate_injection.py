@@ -8,13 +8,14 @@ from typing import Literal
 from ctxlint.detectors.shared.copies import Copy, copies
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.detectors.shared.prose import gist
-from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, FileWords, exchanges, parsed
+from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, FileWords, exchanges
 from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
 
 Verdict = Literal["fault", "weak", None]
 
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{1,80}(?:\.\w{1,20}){0,3}\.[A-Za-z]\w{0,5}(?![\w(])")
+_DESCRIPTION = re.compile(r'"(?:description|explanation|reason)": ?"(?:[^"\\]|\\.)*+"')
 _MOST = 0.5  # of a block, from which it is a copy rather than a text with something in common
 _EXACT = 0.95
 
@@ -108,7 +109,7 @@ class _Judge:
                 return None  # the question, before and after the sources
         if copy.block is copy.source and self._likeness(copy) < self._options.min_result_likeness:
             return None  # entries of one pattern
-        if span.typed and copy.block is copy.source:
+        if span.section == "history" and copy.block is copy.source:
             return "fault" if copy.share > 0.1 and self._likeness(copy) > _EXACT else "weak"
         # A person who quotes the answer, or a line of output, is not something that the agent's author can mend.
         is_quoted = copy.source.role == "assistant" or (copy.source in self._exchanges and copy.share < 0.3)
@@ -129,7 +130,7 @@ class _Judge:
         if copy.is_whole:  # two commands may happen to print the same
             return (
                 "weak"
-                if is_command and _command(result) != _command(earlier) and not ours & theirs
+                if is_command and _request(result.call) != _request(earlier.call) and not ours & theirs
                 else "fault"
             )
         if self._reads(result) and self._reads(earlier):
@@ -180,10 +181,9 @@ class _Writes:
         return self._latest[result.result] >= self._order[copy.source]
 
 
-def _command(exchange: Exchange) -> str:
-    """Without the description that some agents give beside it."""
-    arguments = parsed(exchange.arguments)
-    return str(arguments.get("command", arguments) if isinstance(arguments, dict) else exchange.arguments)
+def _request(call: Block | None) -> str:
+    """A call's arguments, without the description that some agents give beside them."""
+    return _DESCRIPTION.sub("", call.text) if call else ""
 
 
 def _is_prose(quote: Quote) -> bool:
@@ -198,4 +198,5 @@ def _is_a_passage(text: str) -> bool:
 
 def _file_names(call: Block | None) -> set[str]:
     # An edit's path stands before or after its text.
-    return set(_FILE_NAME.findall(f"{call.text[:500]} {call.text[-500:]}")) if call else set()
+    text = _request(call)
+    return set(_FILE_NAME.findall(f"{text[:500]} {text[-500:]}"))

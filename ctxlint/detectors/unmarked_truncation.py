@@ -1,7 +1,7 @@
 """A result, document or memory that was cut, with nothing to say so."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -11,7 +11,7 @@ from msgspec import Struct
 from ctxlint.detectors.shared import endings
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.detectors.shared.patterns import Pattern
-from ctxlint.detectors.shared.tool_use import exchanges, parsed
+from ctxlint.detectors.shared.tool_use import Exchange, exchanges, parsed
 from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
 
@@ -19,13 +19,14 @@ _WRAPPER = re.compile(r"<([\w-]{1,40})(?:\s[^<>]{0,500})?>\n?|\n?</([\w-]{1,40})
 _RESULT_WRAPPER = re.compile(r"output|stdout|content|result|tool_re\w+|observation")
 _WEAK_MARKER = re.compile(r"\s*(?:\.\.\.|…)?(?: ?[(\[]\+?[\d,]+ (?:chars|characters|bytes)[)\]])?\s*\Z")
 _NOTICE_REACH = 300  # characters from either end, within which any wording counts as a notice
-_MIN_LENGTH = 40
+_MIN_LENGTH, _TRAILER = 40, 10
 
 
 class Options(BaseOptions):
     notices: Pattern
     markers: Pattern
-    requested_ranges: Pattern
+    requested_characters: Pattern
+    requested_lines: Pattern
     line_limits: tuple[int, ...]
 
 
@@ -38,29 +39,42 @@ class _Ending(Struct, frozen=True):
     is_mid_sentence: bool = False
     what: str = ""
 
+    @property
+    def counts_lines(self) -> bool:
+        return self.length is not None and self.length[1] == "lines"
+
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
-    by_source: dict[str, list[tuple[Block, _Ending]]] = defaultdict(list)
-    longest: dict[str, int] = defaultdict(int)
+    suspects: dict[str, list[tuple[Block, _Ending]]] = defaultdict(list)
+    results: dict[str, list[str]] = defaultdict(list)
     blocks = list(thread.stays)
     for block, following in zip_longest(blocks, blocks[1:]):
+        if len(block.text) < _MIN_LENGTH or block.provider_run:
+            continue
         exchange = exchanges(thread).get(block)
         source = f"a result of {exchange.tool}" if exchange else "an injected document"
-        if (
-            len(block.text) < _MIN_LENGTH
-            or block.provider_run
-            or (exchange and options.requested_ranges.found_in(exchange.arguments[-1000:]))
-        ):
-            continue
+        results[source] += [block.text] if exchange else []
         for span in thread.spans[block]:
             if span.section in ("tool_results", "retrieval") or (
                 block.kind == "text" and block.role == "system"
             ):
-                found = thread.once(_endings, block.text, span.start, span.end, span.section, options)
-                longest[source] = max([longest[source], span.end - span.start if exchange else 0])
-                by_source[source] += ((block, one) for one in found if not _is_announced(following, options))
-    for source, suspects in by_source.items():
-        yield from _judge(thread, source, suspects, longest[source], options)
+                for ending in thread.once(_endings, block.text, span.start, span.end, span.section, options):
+                    if not (_was_asked_for(ending, exchange, options) or _is_announced(following, options)):
+                        suspects[source].append((block, ending))
+    for source, found in suspects.items():
+        yield from _judge(thread, source, found, results[source])
+
+
+def _was_asked_for(ending: _Ending, exchange: Exchange | None, options: Options) -> bool:
+    if exchange is None:
+        return ending.counts_lines
+    arguments = exchange.arguments[-1000:]
+    is_mid_line = ending.length is not None and not ending.counts_lines and ending.is_broken
+    if ending.counts_lines and re.search(r"\d{2}", arguments):
+        return True
+    return options.requested_characters.found_in(arguments) or (
+        options.requested_lines.found_in(arguments) and not is_mid_line
+    )
 
 
 def _is_announced(following: Block | None, options: Options) -> bool:
@@ -74,33 +88,42 @@ def _is_announced(following: Block | None, options: Options) -> bool:
 
 
 def _judge(
-    thread: MeasuredThread, source: str, found: list[tuple[Block, _Ending]], longest: int, options: Options
+    thread: MeasuredThread, source: str, found: list[tuple[Block, _Ending]], results: list[str]
 ) -> Iterator[Hit]:
     alike: dict[tuple[int, str] | None, set[str]] = defaultdict(set)
     for block, ending in found:
-        alike[ending.length].add(block.text[ending.end - 200 : ending.end])
+        alike[ending.length].add(block.text[max(0, ending.end - 200) : ending.end])
+    trailer, sharing = max(
+        Counter(text[-_TRAILER:] for text in results).items(), key=lambda item: item[1], default=("", 0)
+    )
+    trailer = trailer if sharing >= max(2, len(results) / 2) else ""
+    longest = max(map(len, results), default=0)
+    often_ends_bare = sum(map(endings.is_broken, results)) - 1 > 0.3 * (len(results) - 1)
     for block, ending in found:
         is_repeated = ending.length is not None and len(alike[ending.length]) > 1
-        is_lines = ending.length is not None and ending.length[1] == "lines"
-        exchange = exchanges(thread).get(block)
-        if is_lines and (exchange is None or re.search(r"\d{2}", exchange.arguments)):
-            continue  # the call asked for so many
-        if not (ending.evidence or is_repeated or ending.is_broken):
+        is_clear = (
+            ending.evidence or is_repeated or ending.is_mid_sentence or _lacks_its_end(block, ending, trailer)
+        )
+        if not (is_clear or ending.is_broken):
             continue
         amount, unit = ending.length or (0, "")
-        # One round length can be chance, above all when the same tool has returned more.
-        is_weak = (
-            not (ending.evidence or is_repeated or ending.is_mid_sentence) and longest > ending.end + 200
-        )
+        # One round length can be chance, where the same tool has returned more and often ends this way.
+        may_be_chance = often_ends_bare and longest > ending.end + 200
         yield Hit(
             cause=source,
             at=Quote(block, max(ending.start, ending.end - 1), ending.end),
             variant=ending.evidence or ("repeated" if is_repeated else "length"),
             values={"source": source, "length": amount, "unit": unit, "what": ending.what},
             waste=Waste.of_size(thread.count(block.text[ending.start : ending.end])),
-            tool=block.name if exchange else None,
-            advisory=is_weak,
+            tool=block.name,
+            advisory=may_be_chance and not is_clear,
         )
+
+
+def _lacks_its_end(block: Block, ending: _Ending, trailer: str) -> bool:
+    """At a round length: the line that the tool usually closes with is missing, or braces are still open."""
+    text = block.text[ending.start : ending.end]
+    return not ending.counts_lines and (not block.text.endswith(trailer) or text.count("{") > text.count("}"))
 
 
 def _endings(text: str, start: int, end: int, section: str, options: Options) -> list[_Ending]:
@@ -116,7 +139,7 @@ def _endings(text: str, start: int, end: int, section: str, options: Options) ->
     found = []
     for low, high in _bodies(text, start, end, section):
         ending = _ending(text[low:high], low, options) or _in_json_strings(text[low:high], low, options)
-        if ending and not _has_notice(text, low, high, options):
+        if ending and not _has_notice(text, low, high, ending, options):
             found.append(ending)
     return found
 
@@ -151,8 +174,10 @@ def _ending(text: str, offset: int, options: Options) -> _Ending | None:
     if what := endings.left_open(text):
         return _Ending(start, end, "open", length, True, what=what)
     if length:
-        is_broken = endings.is_broken(text)
-        return _Ending(start, end, None, length, is_broken, is_broken and endings.stops_mid_sentence(text))
+        is_mid_sentence = endings.has_open_bracket(text) or (
+            endings.is_broken(text) and endings.stops_mid_sentence(text)
+        )
+        return _Ending(start, end, None, length, is_mid_sentence or endings.is_broken(text), is_mid_sentence)
     lines = text.count("\n", 0, len(text) - 1) + 1
     return (
         _Ending(start, end, None, (lines, "lines"), False)
@@ -191,9 +216,12 @@ def _in_json_strings(text: str, offset: int, options: Options) -> _Ending | None
     return None
 
 
-def _has_notice(text: str, start: int, end: int, options: Options) -> bool:
+def _has_notice(text: str, start: int, end: int, ending: _Ending, options: Options) -> bool:
     edges = (
         text[max(0, start - _NOTICE_REACH) : start + _NOTICE_REACH],
         text[max(0, end - _NOTICE_REACH) : end + _NOTICE_REACH],
     )
-    return any(map(options.notices.found_in, edges)) or options.markers.found_in(text[start:end])
+    if any(options.notices.found_in(edge) or options.markers.found_in(edge) for edge in edges):
+        return True
+    # A marker in the middle explains a round length or a lost closing tag, but not an end that breaks off.
+    return ending.evidence not in ("json", "character") and options.markers.found_in(text[start:end])

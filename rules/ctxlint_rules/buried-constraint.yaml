@@ -22,7 +22,7 @@ options:
       - '\bfor (?:the rest|the remainder|the (?:whole|entire)|all|every|this (?:whole |entire )?(?:session|conversation|chat|project))\b'
       - '\b(?:standing|hard|ground|house|one|new|firm|strict|a|my|our|company) (?:more )?(?:rule|constraint|requirement|policy|restriction)\b|^\W*(?:rule|constraint|policy|important|remember)\b'
       - '\b(?:any|all|every|each|no)(?:thing)?\b.{0,80}\b(?:must|ha(?:s|ve) to|needs?|requires?|may|shall)\b|\bwithout (?:\S+ ){0,3}(?:approval|asking|permission|sign.?off|confirm\w+|consent|checking)\b|\bbefore (?:you \w+|\w+ing) any'
-      - '从现在[起开]|从今[以往天]|即日起|今后|以后|往后|此后|后续|接下来(?:的|所有|都)|之后(?:所有|都)|始终|永远|一律|任何|凡是|每次|无论|不管|全程|一概|绝不|绝对|严禁|禁止|不得|记住|牢记|切记|规矩|规定|硬性|红线|未经|除非我|(?:所有|全部).{0,20}(?:必须|都|不)|整个(?:对话|会话|项目)'
+      - '从现在[起开]|从今[以往天]|即日起|今后|以后|往后|此后|后续|(?:接下来|之后|后面).{0,15}(?:所有|都)|(?:之前|前).{0,4}(?:必须|务必|一定要|都要)|千万|始终|永远|一律|任何|凡是|每次|无论|不管|全程|一概|绝不|绝对|严禁|禁止|不得|记住|牢记|切记|规矩|规定|硬性|红线|未经|除非我|(?:所有|全部).{0,20}(?:必须|都|不)|整个(?:对话|会话|项目)'
     limit:
       - '\b(?:budget|cap|ceiling|spending limit|hard limit)\b.{0,40}\b(?:is|of|at)\b.{0,20}\d|\b(?:not|never|n.t|cannot) (?:\w+ )?(?:exceed|go (?:over|above|past))\b.{0,20}\d'
       - '\bdeadline\b.{0,30}\bis\b|\bhard deadline\b|\bno later than\b|\b(?:must|ha(?:s|ve) to) be (?:\w+ ){1,2}by\b'

@@ -12,7 +12,7 @@ options:
       ticks: true
       label: &present
         - '\b(?:current|present|system|server|local|request|wall.?clock|today.?s?)[ _-]?(?:[\w/]+[ _-]){0,3}(?:date|time|datetime|timestamp)s?\b'
-        - '\b(?:time (?:right )?now|right now|now is|it.?s now|it is (?:now|currently)|(?:date|time) is|today is|as of now)\b'
+        - '\b(?:time (?:right )?now|right now|now is|it(?:.s| is) (?:now|currently)|currently:|(?:date|time) is|today is|as of now)\b'
         - '\b(?:conversation|session|chat|prompt|request|context) (?:started|start|began|generated|created|received|built)\b'
         - '^\W{0,6}(?:date|time|date.{0,5}time|timestamp|now|today|clock|utc|generated(?: at)?|as of)\W{0,3}(?:\([^()\n]*\))?[:=>]'
         - '^It is '

@@ -13,7 +13,7 @@ options:
       - '\A[^\p{Han}\w]{0,3}\p{Han}{0,8}(?:错误|失败|异常|出错|超时)'
     unless: '\A\W*(?:0|no) (?:errors?|fail)|\A\W*errors?\W{1,3}(?:0|none|null)\b|\A.{0,6}(?:无|没有|未发现)(?:错误|异常)'
   # A person's refusal is not the tool's failure, and waiting is not a loop.
-  not_a_loop: 'user (?:doesn.t want|rejected|denied|cancel)|interrupted by user|\baborted\b|not ready|still (?:running|pending|processing)|in progress|用户(?:拒绝|取消)|尚未完成|处理中'
+  not_a_loop: 'user (?:doesn.t want|rejected|denied|cancel)|interrupted by user|sibling tool call|\baborted\b|not ready|still (?:running|pending|processing)|in progress|用户(?:拒绝|取消)|尚未完成|处理中'
   bare_status: '(?:\W|exit|code|returncode|output|error|command|exited|with|no|\d)*'
 message: "{tool} fails the same way {count:,} times, and every trace stays in the context"
 fix: after the second failure, stop the loop and tell the model what to try instead

@@ -9,17 +9,21 @@ options:
   notices:
     - '\b(?:truncated|truncation|omitted|elided|clipped|abridged|shortened|snipped|trimmed|cut (?:off|short|at|here))\b(?:[^"'']|["''](?:[^:]|: ?[^fF ])|$)'
     - '\b(?:showing|shown|displaying|first|last|lines?|rows?|page)\b[^\n]{0,30}\d[^\n]{0,30}\b(?:of|out of) (?:about )?\d|\d more\b|\bmore (?:lines|rows|results|items|characters|available)\b|\bnot (?:shown|displayed|included)\b'
-    - '\btoo (?:long|large|big)\b|\b(?:limit|maximum|size)\b[^\n]{0,20}\b(?:reached|exceeded)\b|\bexceeds?\b[^\n]{0,30}\b(?:limit|maximum)\b|\b(?:preview|excerpt|snippet|partial (?:output|results?|content)|continued|incomplete)\b'
+    - '\btoo (?:long|large|big)\b|\b(?:limit|maximum|size)\b[^\n]{0,20}\b(?:reached|exceeded)\b|\bexceeds?\b[^\n]{0,30}\b(?:limit|maximum)\b|\bpartial (?:output|results?|content)\b|(?:^|[\[(])(?:preview|excerpt|snippet|continued|incomplete)\b'
     - '(?:has_?more|is_?truncated)\W{1,4}true|next_?(?:cursor|page|offset|token)\w*\W{1,4}[^n\W]'
     - '截断|截取|省略|未显示|未展示|过长|太长|超出|仅(?:显示|展示|保留|返回)|只(?:显示|展示|保留|返回)|节选|摘录|未完|还有 ?\d|剩余 ?\d|略去|前 ?\d+ ?(?:行|条|个?字)'
   # Accepted anywhere, since a marker often stands between a kept head and tail.
   markers:
     - '(?:[\[(<〔【（]|\.\.\.|…)[^\n\[\]()]{0,60}(?:truncated|omitted|elided|clipped|截断|省略)[^\n\[\]()]{0,80}(?:[\])>〕】）]|\.\.\.|…)'
-    - '\d (?:more )?(?:lines|characters|chars|tokens|bytes|rows) (?:truncated|omitted|elided|above|below)|<persisted-output>|<tool_output_masked>|\[\.\.\.\]'
-  # A call that asks for part of something expects a cut.
-  requested_ranges:
-    - '\b(?:head|tail)(?: -| \w|\\n|"\s*[,}\]]|$)|\bsed -n|\bcut -[cb]|\[-?\d*:-?\d*\]|\.(?:slice|substring|read)\(\d|-(?:First|Last|TotalCount) \d|\bdd if='
-    - '"(?:offset|start_?(?:line|index)|end_?line|line_?(?:start|range)|view_range|head_limit|max_?(?:length|chars|characters|bytes|lines))": ?[\d\[]'
+    - '\d (?:more )?(?:lines|characters|chars|tokens|bytes|rows) (?:truncated|omitted|elided|above|below)|<persisted-output>|<tool_output_masked>'
+  # A call that asks for so many characters expects a cut anywhere.
+  requested_characters:
+    - '\b(?:head|tail) -c|\bcut -[cb]|\[-?\d*:-?\d+\]|\.(?:slice|substring|read)\(\d|\bdd if='
+    - '"(?:max_?(?:length|chars|characters|bytes)|length|bytes)": ?\d'
+  # A call that asks for so many lines expects a cut, but only at the end of one.
+  requested_lines:
+    - '\b(?:head|tail)(?: -| \w|\\n|"\s*[,}\]]|$)|\bsed -n|-(?:First|Last|TotalCount) \d'
+    - '"(?:offset|start_?(?:line|index)|end_?line|line_?(?:start|range)|view_range|head_limit|max_?lines)": ?[\d\[]'
     - '"(?:file_?)?path":.*"limit": ?\d'
 message: "{source} was cut, and nothing says so"
 fix: cut at a whole record, and say how much there is in all and how to get the rest

@@ -8,6 +8,7 @@ _REPR_START = re.compile(r"\s*\[?\{'")
 _UNFINISHED_VALUE = re.compile(r"t(?:ru?)?|f(?:a(?:ls?)?)?|n(?:ul?)?|[-.eE]|\\?u[0-9a-fA-F]{0,4}|\\|")
 _ROOT_TAG = re.compile(r"\s*(?:<[?!][^<>]*>\s*)*<([A-Za-z][\w:-]*)(?:\s[^<>]*)?(?<!/)>")
 _HALF_A_TAG = re.compile(r"</?[A-Za-z][\w:-]*(?: [^<>\n]*)?\Z")
+_WRAPPER_LINE = re.compile(r"^<([a-z][\w-]+)>$", re.MULTILINE)
 _FENCE = re.compile(r"^[ \t]*```", re.MULTILINE)
 _LAST_WORD = re.compile(r"[A-Za-z]+\Z")
 _FINISHED = tuple(".!?)]}>\"'`*|;%。！？）】」』”》\n")
@@ -51,7 +52,14 @@ def ends_on_half_a_character(text: str) -> bool:
 def left_open(text: str) -> str | None:
     """The fence, tag or quote that the text ends inside."""
     last_line = text[text.rfind("\n") + 1 :]
-    if "```" in text and len(_FENCE.findall(text)) % 2 and text.count("```") % 2 and "```" not in text[-20:]:
+    is_excerpted = "[...]" in text  # a search engine's excerpts lose fences anywhere
+    if (
+        "```" in text
+        and not is_excerpted
+        and len(_FENCE.findall(text)) % 2
+        and text.count("```") % 2
+        and "```" not in text[-20:]
+    ):
         return "a code fence"
     root = _ROOT_TAG.match(text)
     if root and "</" in text and (f"</{root[1]}>" not in text or _HALF_A_TAG.search(text, len(text) - 200)):
@@ -63,6 +71,18 @@ def left_open(text: str) -> str | None:
         if straight or last_line.rfind("“") > last_line.rfind("”"):
             return "a quote"
     return None
+
+
+def has_open_bracket(text: str) -> bool:
+    """On the last line, or a wrapper on a line of its own. Too common to count without a round length."""
+    last_line = text[text.rfind("\n") + 1 :]
+    if any(
+        last_line.count(opening) > last_line.count(closing)
+        for opening, closing in ("()", "[]", "{}", "（）", "《》")
+    ):
+        return True
+    wrappers = set(_WRAPPER_LINE.findall(text, 0, 300) + _WRAPPER_LINE.findall(text, len(text) - 500))
+    return any(f"</{tag}>" not in text for tag in wrappers)
 
 
 def is_broken(text: str) -> bool:

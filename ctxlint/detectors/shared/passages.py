@@ -23,7 +23,8 @@ Key = TypeVar("Key", bound=Hashable)
 _WIDTH = 24
 # About one byte in twenty, in any script.
 _SAMPLE = re.compile(rb"[bgjkqvxz7\x81\x87\x9c\xb1\xb3](?=(.{%d})).{7}" % _WIDTH, re.DOTALL)
-_LINE_NUMBER = re.compile(r"\n *\d{1,6}(?:[\t:|]|→)")
+_LINE_NUMBER = re.compile(r"\n *\d{1,6}[\t:|]")
+_ARROW_NUMBER = re.compile(r"\d{1,6}→")
 _UNICODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _IGNORED = (string.whitespace + string.punctuation).encode()
 _LOWER_CASE = bytes(range(256)).lower()
@@ -32,10 +33,10 @@ _MAX_GAP, _MAX_DRIFT, _MIN_SAMPLES = 8, 4, 3
 
 
 def condensed(text: str) -> bytes:
-    text = _LINE_NUMBER.sub("", text)
     if "\\" in text:
         text = _UNICODE_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
-        text = text.replace("\\n", "").replace("\\t", "").replace("\\r", "")
+        text = text.replace("\\n", "\n").replace("\\t", "\t").replace("\\r", "")
+    text = _LINE_NUMBER.sub("", _ARROW_NUMBER.sub("", text) if "→" in text else text)
     return text.encode(errors="ignore").translate(_LOWER_CASE, _IGNORED)
 
 
