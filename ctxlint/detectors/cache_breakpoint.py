@@ -17,8 +17,6 @@ class Options(BaseOptions):
 
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
-    if not thread.thread.verbatim:
-        return
     crowded = (c for c in thread.calls if _needs_markers(c) and len(c.call.breakpoints) > options.max_markers)
     if call := next((c for c in crowded if not c.call.answered), None):
         values = {"markers": len(call.call.breakpoints), "most": options.max_markers}

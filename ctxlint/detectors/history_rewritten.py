@@ -51,5 +51,5 @@ def _is_eviction(one: Break, thread: MeasuredThread, options: Options) -> bool:
     """Dropping a large block at once is the cure, not the fault."""
     history = sum(thread.tokens[block] for block in one.before.call.history)
     dropped = sum(thread.tokens[block] for block in one.change.dropped)
-    shrank = one.call.estimated < one.before.estimated
+    shrank = one.call.estimated < one.before.estimated - dropped / 2
     return one.change.kind == "compacted" or (shrank and dropped >= options.eviction_share * history)

@@ -16,10 +16,12 @@ from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
 
 _WRAPPER = re.compile(r"<([\w-]{1,40})(?:\s[^<>]{0,500})?>\n?|\n?</([\w-]{1,40})>")
+_HEADING = re.compile(r"(?:\A|\n\n?)(?:#{1,3} .{1,80}|.{1,60}[:：])\n\n?")
+_NAMES_A_SOURCE = re.compile(r"\w\.[a-z]{2,4}\b|memor|document|记忆|文档|资料", re.IGNORECASE)
 _RESULT_WRAPPER = re.compile(r"output|stdout|content|result|tool_re\w+|observation")
 _WEAK_MARKER = re.compile(r"\s*(?:\.\.\.|…)?(?: ?[(\[]\+?[\d,]+ (?:chars|characters|bytes)[)\]])?\s*\Z")
 _NOTICE_REACH = 300  # characters from either end, within which any wording counts as a notice
-_MIN_LENGTH, _TRAILER = 40, 10
+_MIN_LENGTH, _SHORTEST_LIMIT, _TRAILER = 40, 500, 10
 
 
 class Options(BaseOptions):
@@ -56,7 +58,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         results[source] += [block.text] if exchange else []
         for span in thread.spans[block]:
             if span.section in ("tool_results", "retrieval") or (
-                block.kind == "text" and block.role == "system"
+                block.kind == "text" and block.role != "assistant"
             ):
                 for ending in thread.once(_endings, block.text, span.start, span.end, span.section, options):
                     if not (_was_asked_for(ending, exchange, options) or _is_announced(following, options)):
@@ -128,14 +130,8 @@ def _lacks_its_end(block: Block, ending: _Ending, trailer: str) -> bool:
 
 def _endings(text: str, start: int, end: int, section: str, options: Options) -> list[_Ending]:
     """The suspect endings among a span's texts."""
-    if section == "system":
-        # Where an unwrapped memory ends cannot be known, unless the cut split a character.
-        cut = text.find("\ufffd\n", start, end) + 1 or end
-        return (
-            [_Ending(start, cut, "character", None, True)]
-            if endings.ends_on_half_a_character(text[start:cut])
-            else []
-        )
+    if section not in ("tool_results", "retrieval"):
+        return _endings_in_a_prompt(text, start, end, options)
     found = []
     for low, high in _bodies(text, start, end, section):
         ending = _ending(text[low:high], low, options) or _in_json_strings(text[low:high], low, options)
@@ -144,12 +140,43 @@ def _endings(text: str, start: int, end: int, section: str, options: Options) ->
     return found
 
 
+def _endings_in_a_prompt(text: str, start: int, end: int, options: Options) -> list[_Ending]:
+    """A file or memory that was pasted in under a tag or a heading. Prompts are untidy, so only a length counts."""
+    split = text.find("\ufffd\n", start, end) + 1 or end
+    if endings.ends_on_half_a_character(text[start:split]):
+        return [_Ending(start, split, "character", None, True)]
+    if end - start < _SHORTEST_LIMIT:
+        return []
+    headings = list(_HEADING.finditer(text, start, end))
+    ends = [*(heading.start() for heading in headings[1:]), end]
+    pasted = (
+        (heading.end(), stop)
+        for heading, stop in zip(headings, ends, strict=False)
+        if _NAMES_A_SOURCE.search(heading[0])
+    )
+    bodies = [*_bodies(text, start, end, "retrieval"), *pasted]
+    rounds = (
+        (low, high)
+        for low, high in dict.fromkeys(bodies)
+        if low > start and endings.round_length(text[low:high])
+    )
+    found = (_ending(text[low:high], low, options) for low, high in rounds)
+    return [
+        one
+        for one in found
+        if one
+        and (one.evidence or one.is_mid_sentence)
+        and not _has_notice(text, one.start, one.end, one, options)
+    ]
+
+
 def _bodies(text: str, start: int, end: int, section: str) -> list[tuple[int, int]]:
     """Each text that could have been cut by itself: what the innermost wrappers hold, or else the whole."""
     if section == "tool_results" and (reminder := text.rfind("\n<system-reminder>", start, end)) > 0:
         end = reminder - (text[reminder - 1] == "\n")
     bodies, opened = list[tuple[int, int]](), {}
-    for tag in _WRAPPER.finditer(text, start, end) if text[start:end].rstrip().endswith(">") else ():
+    is_wrapped = section == "retrieval" or text[start:end].rstrip().endswith(">")
+    for tag in _WRAPPER.finditer(text, start, end) if is_wrapped else ():
         if tag[1]:
             opened[tag[1]] = tag.end()
         elif (low := opened.pop(tag[2], None)) is not None and tag.start() - low >= _MIN_LENGTH:

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from ctxlint.measure.measured import MeasuredThread
 
-Need = Literal["window", "usage", "requests", "system", "tools"]
+Need = Literal["window", "usage", "sent", "calls", "system", "tools"]
 
 DESCRIPTIONS: dict[Need, str] = {
     "window": "a known model, or `--window`",
-    "usage": "reported cache usage on two or more calls",
-    "requests": "two or more requests as they were sent",
+    "usage": "reported cache usage",
+    "sent": "the requests as they were sent",
+    "calls": "two or more calls",
     "system": "the system prompt",
     "tools": "the tool definitions",
 }
@@ -27,13 +28,12 @@ def _window(thread: "MeasuredThread") -> str | None:
 
 
 def _usage(thread: "MeasuredThread") -> str | None:
-    if not any(call.call.usage and call.call.usage.cache_read is not None for call in thread.calls):
-        return "no cache usage recorded"
-    return _several_calls(thread)
+    is_reported = any(call.call.usage and call.call.usage.cache_read is not None for call in thread.calls)
+    return None if is_reported else "no cache usage recorded"
 
 
-def _requests(thread: "MeasuredThread") -> str | None:
-    return _several_calls(thread) or (None if thread.thread.verbatim else "requests are not recorded as sent")
+def _sent(thread: "MeasuredThread") -> str | None:
+    return None if thread.thread.verbatim else "requests are not recorded as sent"
 
 
 def _several_calls(thread: "MeasuredThread") -> str | None:
@@ -56,7 +56,8 @@ def _tools(thread: "MeasuredThread") -> str | None:
 LACKS: dict[Need, Callable[["MeasuredThread"], str | None]] = {
     "window": _window,
     "usage": _usage,
-    "requests": _requests,
+    "sent": _sent,
+    "calls": _several_calls,
     "system": _system,
     "tools": _tools,
 }

@@ -30,7 +30,7 @@ class Outcome:
         """A side call always lacks something, so only a missing window is worth a word when a rule ran elsewhere."""
         skipped = {}
         for rule, lacks in self._lacking.items():
-            need, reason = next((lack for lack in lacks if "only one" not in lack[1]), lacks[0])
+            need, reason = lacks[0]
             if rule not in self.ran:
                 skipped[rule] = reason
             elif need == "window":

@@ -9,7 +9,7 @@ from ctxlint.readers.logs.log_reader import LogReader
 from ctxlint.readers.node import Node
 
 _BY_KEY = {key: [r for r in LOG_READERS if key in r.keys] for reader in LOG_READERS for key in reader.keys}
-_SIGNS_IN_A_STRING = ('"role"', '"contents"', '"input"')
+_SIGNS_IN_A_STRING = ('"role', '"contents', '"input')  # the closing quote may be escaped
 
 
 class Walker:

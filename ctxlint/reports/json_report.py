@@ -1,6 +1,7 @@
 """The JSON report, which docs/reports.md describes."""
 
 import json
+import re
 from typing import Any
 
 import msgspec
@@ -8,6 +9,8 @@ import msgspec
 from ctxlint.engine.report import Report
 
 SCHEMA_VERSION = 1
+# JSON allows these unescaped, but a terminal or a CI runner that is shown the report acts on them.
+_ACTIVE = re.compile(r"[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#(?:vso|teamcity)?\[)")
 
 
 def render(report: Report) -> str:
@@ -22,9 +25,6 @@ def versioned(fields: dict[str, Any]) -> str:
 
 
 def as_json(value: Any) -> str:
-    """In an escape, `#` cannot start a command for a CI runner that reads this from a log."""
     compact = json.dumps(value, ensure_ascii=False, default=msgspec.to_builtins).encode(errors="replace")
     text = msgspec.json.format(compact, indent=2).decode()
-    for opening in ("[", "vso[", "teamcity["):
-        text = text.replace(f"##{opening}", f"#\\u0023{opening}")
-    return text + "\n"
+    return _ACTIVE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"

@@ -11,11 +11,11 @@ options:
   words:
     long_message: 2000  # characters; in more, a rule must be both standing and addressed to the model
     directive:
-      - '\b(?:never|always|must|mustn.t|shall|cannot be|may not|(?:should|are|is) not (?:be|to|allowed|permitted)|shouldn.t|should (?:only|be)|not allowed|forbidden|prohibited|banned|off.limits|read.only|under no circumstances|on no account)\b'
+      - '\b(?:(?:should|may|will|are|is to|can) (?:never|always)|must|mustn.t|shall|cannot be|may not|(?:should|are|is) not (?:be|to|allowed|permitted)|shouldn.t|should (?:only|be)|not allowed|forbidden|prohibited|banned|off.limits|read.only|under no circumstances|on no account)\b'
       - '\b(?:ha(?:s|ve) to|needs? to (?:be|go)|(?:needs?|requires?) (?:\S+ ){0,3}(?:approval|sign.?off|permission|confirmation|consent)|make sure|be sure|ensure)\b'
-      - '(?:^\W*|[:,;—–-] ?|\b(?:please|and|but|so|you|just|also|on|future|forward) )(?:do not|don.?t|only|avoid|refrain|no \w+ing|no more|stop \w+ing|stick to|stay (?:out|away)|keep (?:all|every|your|out|away)|leave .{3,60} (?:alone|untouched))\b'
+      - '(?:^\W*|[:,;—–-] ?|\b(?:please|and|but|so|you|just|also|on|future|forward|we|to|remember) )(?:never|always|do not|don.?t|only|avoid|refrain|no \w+ing|no more|stop \w+ing|stick to|stay (?:out|away)|keep (?:all|every|your|out|away)|leave .{3,60} (?:alone|untouched))\b'
       - '\b(?:use|reply|answer|respond|write|work|send|quote) (?:\w+ ){0,3}only\b|\b(?:ask|check with|confirm with|tell|get) (?:me|us|my|our)\b.*\b(?:before|first)\b|\bask before\b'
-      - '必须|禁止|严禁|不得|不要|不许|不准|不允许|不可以?|不能|务必|一律|一定要|切勿|请勿|绝不|只能|只许|只准|只用|都要|都得|都需|须先?|千万|(?:^|[，,：:；\s请都也就])别|先.{0,12}(?:确认|问我|审批|批准|同意)'
+      - '必须|禁止|严禁|不得|不要|不许|不准|不允许|不可以?|不能|务必|一律|一定要|切勿|请勿|绝不|只能|只许|只准|只用|都要|都得|都需|须先?|千万|(?:^|[，,：:；\s请都也就后你可万])别|先.{0,12}(?:确认|问我|审批|批准|同意)'
     # These say that a rule outlasts the turn.
     standing:
       - '\b(?:never|always|ever|from (?:now|here|this point)|going forward|henceforth|in (?:the )?future|at all times|under no circumstances|on no account|whenever|(?:every|each|any) time|no matter|whatever (?:happens|you do)|no exceptions?|throughout|until (?:I|we|further)|unless I|off.limits)\b'
@@ -23,6 +23,10 @@ options:
       - '\b(?:standing|hard|ground|house|one|new|firm|strict|a|my|our|company) (?:more )?(?:rule|constraint|requirement|policy|restriction)\b|^\W*(?:rule|constraint|policy|important|remember)\b'
       - '\b(?:any|all|every|each|no)(?:thing)?\b.{0,80}\b(?:must|ha(?:s|ve) to|needs?|requires?|may|shall)\b|\bwithout (?:\S+ ){0,3}(?:approval|asking|permission|sign.?off|confirm\w+|consent|checking)\b|\bbefore (?:you \w+|\w+ing) any'
       - '从现在[起开]|从今[以往天]|即日起|今后|以后|往后|此后|后续|(?:接下来|之后|后面).{0,15}(?:所有|都)|(?:之前|前).{0,4}(?:必须|务必|一定要|都要)|千万|始终|永远|一律|任何|凡是|每次|无论|不管|全程|一概|绝不|绝对|严禁|禁止|不得|记住|牢记|切记|规矩|规定|硬性|红线|未经|除非我|(?:所有|全部).{0,20}(?:必须|都|不)|整个(?:对话|会话|项目)'
+    # These make a rule of any request, such as "From now on, reply in French."
+    lasting:
+      - '^\W*(?:\w+, |and |also )?(?:from now on|going forward|in future|for the rest of (?:this|our|the) (?:session|conversation|chat|project)|(?:whenever|every time) you)\b|\b(?:from now on|going forward)\W*$'
+      - '从现在[起开]|从今[以往天]|即日起|(?:今后|以后|往后|每次).{0,12}(?:请|都|统一|记得)'
     limit:
       - '\b(?:budget|cap|ceiling|spending limit|hard limit)\b.{0,40}\b(?:is|of|at)\b.{0,20}\d|\b(?:not|never|n.t|cannot) (?:\w+ )?(?:exceed|go (?:over|above|past))\b.{0,20}\d'
       - '\bdeadline\b.{0,30}\bis\b|\bhard deadline\b|\bno later than\b|\b(?:must|ha(?:s|ve) to) be (?:\w+ ){1,2}by\b'
@@ -51,9 +55,9 @@ options:
       - '\b(?:never|always|must|not|no|only|without|until|unless|before|first|remind\w*|remember|rule|limit|cap|budget|deadline|need\w*|requir\w+|approv\w+|ha(?:s|ve) to|avoid|keep|leave|stay\w*|stick|forbidden|prohibited|off.limits|read.only|untouched|all|every|any|at most|max\w*|should)\b|n.t\b'
       - '必须|禁|不|别|勿|须|只|一律|都|先|要|需|提醒|记住|记得|重申|规|上限|预算|截止|以内'
     withdrawal:
-      - '\b(?:no longer|any ?more|never ?mind|scratch that|disregard|lift(?:ed|ing)?|withdraw\w*|revok\w+|rescind\w*|take (?:that|it) back|changed my mind|after all|(?:can|may) now|now (?:fine|allowed|ok\w*|free)|(?:fine|allowed|ok\w*|free) (?:now|again)|feel free)\b'
+      - '\b(?:no longer|any ?more|never ?mind|scratch (?:that|what|the)|disregard|lift(?:ed|ing)?|withdraw\w*|revok\w+|rescind\w*|take (?:that|it) back|changed my mind|after all|(?:can|may) now|now (?:fine|allowed|ok\w*|free)|(?:fine|allowed|ok\w*|free) (?:now|again|then)|go ahead and|does(?: not|n.t) apply|feel free)\b'
       - '\b(?:forget|ignore|drop|cancel|scrap|remove)\b.{0,30}\b(?:rule|restriction|limit|constraint|ban|what I said|earlier)\b'
-      - '作废|撤销|撤回|收回|解除|不再(?:适用|需要|限制|要求)|不用再|不必再|现在可以|可以直接|改主意|当我没说|(?:取消|忽略|忘掉|不用管).{0,20}(?:规|限制|要求|禁令)|(?:规|限制|要求|禁令).{0,10}(?:取消|不算)'
+      - '作废|撤销|撤回|收回|解除|不再(?:适用|需要|限制|要求)|不用再|不必再|现在可以|可以直接|可以.{0,12}了|取消|不算数|改主意|当我没说|(?:取消|忽略|忘掉|不用管).{0,20}(?:规|限制|要求|禁令)|(?:规|限制|要求|禁令).{0,10}(?:取消|不算)'
     earlier_rule:
       - '\b(?:that|the|my) (?:earlier |previous |last )?(?:rule|restriction|limit|constraint|ban)\b|what I said|scratch that|take (?:that|it) back'
       - '(?:那|这|刚才|之前|前面).{0,6}(?:规|限制|要求|禁令)|当我没说'

@@ -3,7 +3,7 @@ group: cache
 level: note
 summary: The reported cache reads collapse on one call.
 detector: cache_miss
-needs: [usage]
+needs: [usage, calls]
 options:
   min_lost_tokens: 1024
 message: cache reads fell to {read:,} of {cached:,} tokens, and nothing in the recording explains it

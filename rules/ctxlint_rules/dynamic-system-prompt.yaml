@@ -11,10 +11,10 @@ options:
     - holds: the present time
       ticks: true
       label: &present
-        - '\b(?:current|present|system|server|local|request|wall.?clock|today.?s?)[ _-]?(?:[\w/]+[ _-]){0,3}(?:date|time|datetime|timestamp)s?\b'
+        - '\b(?:current|present|system|server|local|request|wall.?clock|today.?s?)[ _-]?(?:[\w/]+[ _-]){0,3}(?:date|time|datetime|timestamp|ts|epoch)s?(?:_\w{1,8})?\b|\b(?:unix|epoch)[ _](?:time|timestamp|ms|seconds)\w*'
         - '\b(?:time (?:right )?now|right now|now is|it(?:.s| is) (?:now|currently)|currently:|(?:date|time) is|today is|as of now)\b'
         - '\b(?:conversation|session|chat|prompt|request|context) (?:started|start|began|generated|created|received|built)\b'
-        - '^\W{0,6}(?:date|time|date.{0,5}time|timestamp|now|today|clock|utc|generated(?: at)?|as of)\W{0,3}(?:\([^()\n]*\))?[:=>]'
+        - '^\W{0,6}(?:date|time|date.{0,5}time|timestamp|now|today|clock|utc|generated(?: at)?|as of)(?:_\w{1,8})?\W{0,3}(?:\([^()\n]*\))?[:=>]'
         - '^It is '
         - '(?:当前|现在|目前|系统|本地|北京|服务器|请求|实时)的?(?:\p{Han}{0,5})(?:时间|日期|时刻)|现在是|今天是|今日是|此刻|时间戳|(?:对话|会话)开始'
         - '^[#*【\[ -]{0,4}(?:时间|日期|今天|今日|现在)[】\]*]{0,2}[:：]'

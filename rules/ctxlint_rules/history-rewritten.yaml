@@ -3,7 +3,7 @@ group: cache
 level: warning
 summary: Earlier messages are edited, reordered, inserted or slid out, again and again.
 detector: history_rewritten
-needs: [requests]
+needs: [sent, calls]
 options:
   min_rewrites: 2
   min_lost_tokens: 300
@@ -32,15 +32,16 @@ examples:
     - &first
       model: gpt-4o
       messages:
+        - &rules {role: system, content: <1200 tokens of rules>}
         - &q1 {role: user, content: First question}
         - &a1 {role: assistant, content: "<600 tokens of notes #1>"}
         - &q2 {role: user, content: Second question}
         - &a2 {role: assistant, content: "<600 tokens of notes #2>"}
         - &q3 {role: user, content: Third question}
     - model: gpt-4o
-      messages: [*q2, *a2, *q3, &a3 {role: assistant, content: "<600 tokens of notes #3>"}, &q4 {role: user, content: Fourth}]
+      messages: [*rules, *q2, *a2, *q3, &a3 {role: assistant, content: "<600 tokens of notes #3>"}, &q4 {role: user, content: Fourth}]
     - model: gpt-4o
-      messages: [*q3, *a3, *q4, {role: assistant, content: "<600 tokens of notes #4>"}, {role: user, content: Fifth}]
+      messages: [*rules, *q3, *a3, *q4, {role: assistant, content: "<600 tokens of notes #4>"}, {role: user, content: Fifth}]
   good:
     - *first
-    - {model: gpt-4o, messages: [*q1, *a1, *q2, *a2, *q3, *a3, *q4]}
+    - {model: gpt-4o, messages: [*rules, *q1, *a1, *q2, *a2, *q3, *a3, *q4]}

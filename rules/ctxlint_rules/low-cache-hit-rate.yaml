@@ -3,7 +3,7 @@ group: cache
 level: warning
 summary: The provider reports few cache reads on a run that could be cached.
 detector: low_cache_hit_rate
-needs: [usage]
+needs: [usage, calls]
 yields_to: [dynamic-system-prompt, unstable-tools, history-rewritten, cache-breakpoint]
 options:
   min_rate: 0.5

@@ -7,14 +7,14 @@ options:
   min_failures: 3
   failures:
     opening:
-      - '\A\W{0,3}(?:(?:\w+ ){0,2}(?:error|failed|failure|exception)\b\W{0,2}(?:[:!.-]|$|to |with |while |executing|occurred|calling)|[\w.]+(?:Error|Exception)\b|traceback \(most|fatal:|tool_use_error|something went wrong|an? (?:\w+ )?error|unable to |could not |permission denied|(?:HTTP )?[45]\d\d [a-z])'
+      - '\A(?:\W?[\d:.TZ +-]{8,32})?\W{0,3}(?:(?:\w+ ){0,2}(?:error|failed|failure|exception)\b\W{0,2}(?:[:!.-]|$|to |with |while |executing|occurred|calling)|[\w.]+(?:Error|Exception)\b|traceback \(most|fatal:|tool_use_error|something went wrong|an? (?:\w+ )?error|unable to |could not |permission denied|(?:HTTP )?[45]\d\d [a-z])'
       - '\A\s*\{[^{}\[]{0,200}["''](?:errors?["'']: ?(?:["''{\[]+[^"''}\],]|true)|(?:success|ok)["'']: ?false|status["'']: ?["''](?:error|fail))'
       - '\A.{0,60}(?:\n.{0,60}){0,2}(?:<returncode>|exit code:? |exited with code )-?[1-9]'
-      - '\A[^\p{Han}\w]{0,3}\p{Han}{0,8}(?:错误|失败|异常|出错|超时)'
+      - '\A(?:\W?[\d:.TZ +-]{8,32})?[^\p{Han}\w]{0,3}\p{Han}{0,8}(?:错误|失败|异常|出错|超时)'
     unless: '\A\W*(?:0|no) (?:errors?|fail)|\A\W*errors?\W{1,3}(?:0|none|null)\b|\A.{0,6}(?:无|没有|未发现)(?:错误|异常)'
   # A person's refusal is not the tool's failure, and waiting is not a loop.
   not_a_loop: 'user (?:doesn.t want|rejected|denied|cancel)|interrupted by user|sibling tool call|\baborted\b|not ready|still (?:running|pending|processing)|in progress|用户(?:拒绝|取消)|尚未完成|处理中'
-  bare_status: '(?:\W|exit|code|returncode|output|error|command|exited|with|no|\d)*'
+  bare_status: '(?:\PL|exit|code|returncode|output|error|command|exited|with|no)*'
 message: "{tool} fails the same way {count:,} times, and every trace stays in the context"
 fix: after the second failure, stop the loop and tell the model what to try instead
 why: >-

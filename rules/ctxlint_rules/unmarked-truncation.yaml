@@ -23,7 +23,7 @@ options:
   # A call that asks for so many lines expects a cut, but only at the end of one.
   requested_lines:
     - '\b(?:head|tail)(?: -| \w|\\n|"\s*[,}\]]|$)|\bsed -n|-(?:First|Last|TotalCount) \d'
-    - '"(?:offset|start_?(?:line|index)|end_?line|line_?(?:start|range)|view_range|head_limit|max_?lines)": ?[\d\[]'
+    - '"(?:offset|start_?(?:line|index)|end_?line|(?:from|to|first|last)_?line|line_?(?:start|range)|lines|range|view_range|head_limit|max_?lines)": ?"?[\d\[]'
     - '"(?:file_?)?path":.*"limit": ?\d'
 message: "{source} was cut, and nothing says so"
 fix: cut at a whole record, and say how much there is in all and how to get the rest

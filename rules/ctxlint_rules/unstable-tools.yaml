@@ -3,7 +3,7 @@ group: cache
 level: warning
 summary: The tool definitions change between calls.
 detector: unstable_tools
-needs: [requests]
+needs: [sent, calls]
 options:
   rare_after_calls: 10  # a single change in a run this long is a note
 message: the tools change between calls

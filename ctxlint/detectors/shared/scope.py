@@ -18,7 +18,8 @@ class Scope(BaseOptions, kw_only=True):
     def spans(self, thread: MeasuredThread, blocks: Iterable[Block]) -> Iterator[tuple[Block, Span]]:
         questions = thread.once(_questions, thread) if "question" in self.sections else ()
         for block in blocks:
-            if (self.roles and block.role not in self.roles) or (self.tools and block.name not in self.tools):
+            role = None if block.kind == "tool" else block.role  # a definition is nobody's message
+            if (self.roles and role not in self.roles) or (self.tools and block.name not in self.tools):
                 continue
             for span in thread.spans[block]:
                 if not self.sections or span.section in self.sections or (span.typed and block in questions):

@@ -26,6 +26,7 @@ _COMPARED = 50  # sentences for each term, which keeps the search linear
 class RuleWords(BaseOptions):
     directive: Pattern
     standing: Pattern
+    lasting: Pattern
     limit: Pattern
     not_a_rule: Pattern
     this_turn: Pattern
@@ -82,7 +83,7 @@ def rules_in(thread: MeasuredThread, block: Block, words: RuleWords) -> list[Sta
 
 
 def _rule_sentences(text: str, words: RuleWords) -> list[tuple[int, int, bool]]:
-    if not (words.directive.found_in(text) or words.limit.found_in(text) or words.standing.found_in(text)):
+    if not (words.directive.found_in(text) or words.limit.found_in(text) or words.lasting.found_in(text)):
         return []
     own = blanked(_QUOTED, without_samples(text))
     pasted = words.pasted.first(own)
@@ -99,12 +100,7 @@ def _rule_sentences(text: str, words: RuleWords) -> list[tuple[int, int, bool]]:
             says_standing and len(sentence) < 60 and not is_directive,
         )
         is_limit, is_addressed = words.limit.found_in(sentence), words.addressed.found_in(sentence)
-        is_request = (
-            says_standing
-            and is_addressed
-            and not sentence.startswith("#")
-            and not sentence.endswith((":", "："))
-        )
+        is_request = words.lasting.found_in(sentence)
         if not (is_directive or is_limit or is_request) or words.this_turn.found_in(sentence):
             continue
         # In a long or pasted text, most commands belong to the material.
@@ -112,7 +108,7 @@ def _rule_sentences(text: str, words: RuleWords) -> list[tuple[int, int, bool]]:
             is_standing and is_addressed
         ):
             continue
-        found.append((start, end, is_standing or is_limit))
+        found.append((start, end, is_standing or is_limit or is_request))
     return found
 
 

@@ -159,8 +159,5 @@ def _has_substance(block: Block) -> bool:
 
 
 def _classified(block: Block) -> Block:
-    return (
-        replace(block, kind="summary")
-        if block.kind == "text" and SUMMARY_OPENING.match(block.text)
-        else block
-    )
+    is_summary = block.kind == "text" and block.role != "tool" and SUMMARY_OPENING.match(block.text)
+    return replace(block, kind="summary") if is_summary else block

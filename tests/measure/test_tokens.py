@@ -1,0 +1,121 @@
+import base64
+import hashlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import ctxlint
+from ctxlint.measure.images import image_tokens
+from ctxlint.measure.text_tokens import TextCounter
+from ctxlint.measure.traits import traits_of
+from ctxlint.measure.vocabulary import Vocabulary, tokens_by_rank, vocabulary
+from tests.builders import assistant, chat, count_tokens, prose, random_key, system, tools, user
+
+PINNED_BY_TIKTOKEN = {
+    "o200k_base": "446a9538cb6c348e3516120d7c08b09f57c36495e2acfffe59a5bf8b0cfb1a2d",
+    "cl100k_base": "223921b76ee99bde995b7ff738513eef100fb51d18c93597a113bcffe865b2a7",
+}
+
+
+def estimate(request):
+    return ctxlint.audit(request).calls[-1].estimated_tokens
+
+
+@pytest.mark.parametrize("name", PINNED_BY_TIKTOKEN)
+def test_the_vocabularies_are_the_originals(name):
+    original = b"".join(
+        b"%s %d\n" % (base64.b64encode(token), rank) for rank, token in enumerate(tokens_by_rank(name))
+    )
+    assert hashlib.sha256(original).hexdigest() == PINNED_BY_TIKTOKEN[name]
+
+
+@settings(max_examples=5)
+@given(st.lists(st.text(), min_size=30, max_size=30))
+def test_part_of_a_vocabulary_gives_the_same_tokens_as_the_whole(texts):
+    texts = [*texts, prose(300), prose(300, chinese=True), "lone \ud83d and paired \ud83d\ude00"]
+    part, whole = Vocabulary("o200k_base"), vocabulary("o200k_base")
+    part.expect(texts)
+    whole.expect([" " * 10**6])
+    for text in (*texts, texts[-3][7:90]):
+        assert part.encode(text) == whole.encode(text)
+
+
+def test_text_beyond_the_part_brings_in_the_whole():
+    part = Vocabulary("o200k_base")
+    part.expect(["hello"])
+    assert len(part.encode(" unexpectedly")) == 1
+
+
+@pytest.mark.parametrize("chinese", [False, True])
+def test_counting_in_pieces_and_on_threads_is_exact(chinese):
+    text, counter = prose(3000, chinese=chinese) * 40, TextCounter("o200k_base")
+    counter.prepare([text])
+    assert counter(text) == len(vocabulary("o200k_base").encode(text))
+
+
+def test_openai_framing_is_four_a_message_and_three_a_request():
+    texts = ["Be brief.", "Where is my kettle?", "In Leeds.", "谢谢"]
+    request = chat(system(texts[0]), user(texts[1]), assistant(texts[2]), user(texts[3]))
+    assert estimate(request) == sum(map(count_tokens, texts)) + 4 * 4 + 3
+
+
+def test_claude_has_a_tool_preamble_and_two_tokenizers():
+    def request(model, **fields):
+        return chat(user(prose(1000)), model=model, **fields)
+
+    preamble = estimate(request("claude-sonnet-4-5", tools=tools(1))) - estimate(request("claude-sonnet-4-5"))
+    assert 496 < preamble < 580
+    assert estimate(request("claude-opus-4-7")) > 1.2 * estimate(request("claude-opus-4-6"))
+
+
+def test_old_reasoning_counts_only_where_the_model_keeps_it():
+    def reasoning(model):
+        thought = [
+            {"type": "thinking", "thinking": prose(500), "signature": random_key(9000)},
+            {"type": "text", "text": "Yes."},
+        ]
+        return (
+            ctxlint.audit(chat(user("Hi"), assistant(thought), user("More"), model=model))
+            .calls[0]
+            .sections.get("reasoning", 0)
+        )
+
+    assert reasoning("claude-sonnet-4-5") == 0
+    assert 500 < reasoning("claude-opus-4-5") < 900
+
+
+def test_base64_counts_as_text_but_not_as_media():
+    payload = random_key(8000)
+    pdf = {"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": payload}}
+    (call,) = ctxlint.audit(chat(user([pdf]))).calls
+    assert (call.estimated_tokens < 20, call.uncounted) == (True, ("a PDF",))
+    assert estimate(chat(user(payload))) > 4000
+
+
+@pytest.mark.parametrize(
+    ("model", "size", "detail", "tokens"),
+    [
+        ("gpt-4o", (1024, 1024), None, 765),
+        ("gpt-4o", (2048, 4096), None, 1105),
+        ("gpt-4o", None, "low", 85),
+        ("gpt-4o", None, None, None),
+        ("gpt-4-1-mini", (1024, 1024), None, 1659),
+        ("claude-sonnet-4-5", (1000, 1000), None, 1296),
+        ("gemini-3-flash", (500, 500), None, 1089),
+        ("gemini-2-0-flash", (640, 480), None, 1290),
+    ],
+)
+def test_image_formulas(model, size, detail, tokens):
+    assert image_tokens(size, detail, traits_of(model)) == tokens
+
+
+def test_reported_usage_wins_and_the_estimate_never_sees_it():
+    request = chat(system(prose(100)), user(prose(100, 1)))
+    (call,) = ctxlint.audit(request | {"usage": {"prompt_tokens": 777}}).calls
+    assert (call.total, sum(call.sections.values()), call.estimated_tokens) == (777, 777, estimate(request))
+
+
+def test_other_models_are_labelled_as_rough(cli):
+    result = cli("audit", "-", stdin='{"model": "qwen-max", "messages": [{"role": "user", "content": "Hi"}]}')
+    assert "a rough estimate" in result.stdout

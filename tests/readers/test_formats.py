@@ -1,0 +1,96 @@
+"""Each file in fixtures/formats holds the same exchange, whose tool result is cut after "colan"."""
+
+import pytest
+
+import ctxlint
+from ctxlint.readers import read_source
+from ctxlint.readers.collector import Collector
+from ctxlint.readers.source import Source
+from tests.builders import FIXTURES
+
+FOLDER = FIXTURES / "formats"
+ONE, TWO, ROWS = [None], [100, 150], [None, None]
+# The format's name, and each call's reported tokens.
+EXPECTED = {
+    "anthropic.json": ("anthropic", ONE),
+    "atif.json": ("atif", TWO),
+    "bedrock-converse.json": ("bedrock-converse", ONE),
+    "browser.har": ("har", TWO),
+    "claude-code.jsonl": ("claude-code", TWO),
+    "claude-trace.jsonl": ("claude-trace", TWO),
+    "cline.json": ("message-log", TWO),
+    "codex.jsonl": ("codex", TWO),
+    "fine-tuning.jsonl": ("openai-chat", ROWS),
+    "flat-spans.jsonl": ("opentelemetry", TWO),
+    "gemini-cli.json": ("gemini-cli", TWO),
+    "gemini-snake-case.json": ("gemini", ONE),
+    "gemini.json": ("gemini", ONE),
+    "go-vcr.yaml": ("vcr", TWO),
+    "home-made.yaml": ("openai-chat", ONE),
+    "jaeger.json": ("opentelemetry", TWO),
+    "langchain.json": ("langchain", TWO),
+    "langfuse.json": ("langfuse", TWO),
+    "langsmith.jsonl": ("langsmith", TWO),
+    "legacy-functions.json": ("openai-chat", ONE),
+    "litellm.json": ("litellm", [150]),
+    "message-list.json": ("openai-chat", ONE),
+    "mini-swe-agent.json": ("mini-swe-agent", TWO),
+    "openai-batch.jsonl": ("openai-batch", ROWS),
+    "openai-chat.json": ("openai-chat", ONE),
+    "openai-responses.json": ("openai-responses", ONE),
+    "openhands.json": ("openhands", [150]),
+    "otlp-genai.json": ("opentelemetry", TWO),
+    "pairs.jsonl": ("openai-chat", TWO),
+    "pi.jsonl": ("pi", TWO),
+    "pydantic-ai.json": ("pydantic-ai", TWO),
+    "ruby-vcr.yml": ("vcr", TWO),
+    "sharegpt.json": ("sharegpt", ONE),
+    "string-in-a-string.json": ("openai-chat", ONE),
+    "swe-agent.traj": ("swe-agent", ONE),
+    "tempo-openinference.json": ("opentelemetry", TWO),
+    "vcrpy-gzip.yaml": ("vcr", TWO),
+    "vcrpy.yaml": ("vcr", TWO),
+    "vercel-ai.json": ("vercel-ai", TWO),
+}
+DIALECTS = [
+    "anthropic",
+    "bedrock-converse",
+    "gemini",
+    "gemini-snake-case",
+    "legacy-functions",
+    "openai-responses",
+]
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.iterdir()))
+def test_a_format_is_known_by_its_content(name, tmp_path):
+    path = tmp_path / "recording"
+    path.write_bytes((FOLDER / name).read_bytes())
+    report = ctxlint.audit(path)
+    assert (report.format, [call.reported_tokens for call in report.calls]) == EXPECTED[name]
+    assert len(report.threads) == (2 if EXPECTED[name][1] is ROWS else 1)
+    assert all(sum(call.sections.values()) == call.total for call in report.calls)
+    (finding,) = report.findings
+    line = path.read_text("utf-8").split("\n")[finding.location.line - 1]
+    assert finding.rule == "unmarked-truncation"
+    assert line[: finding.location.column].endswith("colan")
+
+
+def blocks_of(name):
+    collector = Collector()
+    read_source(Source(str(FOLDER / f"{name}.json")), collector)
+    return [
+        (block.kind, block.role, block.name, block.text)
+        for block in collector.finish(name).threads[0].calls[0].blocks()
+    ]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_every_dialect_gives_the_same_blocks(dialect):
+    assert blocks_of(dialect) == blocks_of("openai-chat")
+
+
+@pytest.mark.parametrize("output", ["json", "html"])
+def test_headers_are_never_printed(output, cli):
+    result = cli("audit", "--format", output, FOLDER / "vcrpy.yaml", FOLDER / "browser.har")
+    assert "colan" in result.output and "header-value" not in result.output

@@ -1,0 +1,45 @@
+import ctxlint
+from tests.builders import assistant, chat, run_of, save, system, talk, user
+
+
+def shape(source):
+    return {thread.label: [call.index for call in thread.calls] for thread in ctxlint.audit(source).threads}
+
+
+def test_a_title_call_and_a_sub_agent_are_threads_of_their_own():
+    first, second, third = run_of(3)
+    title = chat(system("Give this chat a title."), first["messages"][1], model="gpt-4o-mini")
+    helper = chat(system("You search files."), user("Find the policy."))
+    assert shape([first, title, second, helper, third]) == {
+        "main": [1, 3, 5],
+        "thread-2": [2],
+        "thread-3": [4],
+    }
+
+
+def test_interleaved_conversations_with_one_prompt_stay_apart():
+    calls = [chat(system("Be brief."), talk(3, 20, seed)[:length]) for length in (1, 3, 5) for seed in (0, 1)]
+    assert list(shape(calls).values()) == [[1, 3, 5], [2, 4, 6]]
+
+
+def test_rows_of_a_data_set_are_never_compared():
+    rows = [
+        {"messages": [system(f"You serve shop {n}."), user("Hello"), assistant("Hello!")]} for n in range(3)
+    ]
+    assert list(shape(rows).values()) == [[1], [2], [3]]
+
+
+def test_one_run_joins_files_in_natural_order(audit_json):
+    for number, request in zip((2, 10, 11), run_of(3), strict=True):
+        save(f"calls/call-{number}.json", request)
+    assert [len(thread["calls"]) for thread in audit_json("calls", "--one-run")["threads"]] == [3]
+    assert [len(thread["calls"]) for thread in audit_json("calls")["threads"]] == [1]
+
+
+def test_one_run_points_into_the_right_file(audit_json):
+    for number, request in enumerate(
+        run_of(2, lambda n: f"Current time: 08:1{n}\n{talk(1, 1500)[1]['content']}")
+    ):
+        save(f"calls/{number}.json", request)
+    (finding,) = audit_json("calls", "--one-run")["findings"]
+    assert finding["location"]["path"].replace("\\", "/") == "calls/1.json"

@@ -1,0 +1,64 @@
+import json
+import re
+
+import pytest
+
+from tests.builders import FIXTURES, chat, instructions, prose, run_of, save, system, tool_use, user
+
+BAD, GOOD = FIXTURES / "support-bad.jsonl", FIXTURES / "support-good.jsonl"
+
+
+def test_show_folds_with_a_count_and_opens_on_request(cli):
+    path = save("run.json", chat(user("\n".join(f"line {n}" for n in range(100)))))
+    assert "in 92 lines left out" in cli("show", path).stdout
+    assert "line 99" in cli("show", path, "--full").stdout
+
+
+def test_show_marks_breakpoints_and_findings_in_any_call(cli):
+    run = run_of(
+        3,
+        lambda n: f"Current time: 08:1{n}\n{instructions(1500)}",
+        model="claude-sonnet-4-5",
+        cache_control={"type": "ephemeral"},
+    )
+    shown = cli("show", save("run.jsonl", run), "--call", 3).stdout
+    assert shown.index("08:12") < shown.index("▲ warning[dynamic-system-prompt]") < shown.index("── history")
+    assert shown.endswith("◆ cache breakpoint\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "says"),
+    [
+        (["--call", 9], "from 1 to 6"),
+        (["--thread", "x"], "it has main"),
+        (["--section", "x"], "the sections are"),
+    ],
+)
+def test_show_says_what_there_is_to_choose(flags, says, cli):
+    result = cli("show", BAD, *flags)
+    assert result.exit_code == 2 and says in result.stderr
+
+
+def test_the_timeline_has_the_audits_figures(cli, audit_json):
+    assert (
+        json.loads(cli("timeline", BAD, "--format", "json").stdout)["threads"] == audit_json(BAD)["threads"]
+    )
+
+
+def test_diff_gates_on_growth(cli):
+    assert [cli("diff", GOOD, BAD, "--max-growth", limit).exit_code for limit in ("49", "51%")] == [1, 0]
+    comparison = json.loads(cli("diff", GOOD, BAD, "--format", "json").stdout)
+    assert (len(comparison["added"]), comparison["fixed"], round(comparison["growth"])) == (6, [], 50)
+
+
+def test_a_long_run_fits_on_two_screens(cli):
+    messages = [system("Be brief."), user("Go.")]
+    for step in range(500):
+        call, result = tool_use(
+            f"tool_{step % 40}",
+            prose(120, step % 25) if step % 3 else '{"rows": [{"id": 1, "note": "cut short in the mid',
+        )
+        messages += [call | {"usage": {"prompt_tokens": 100 + 120 * step}}, result]
+    report = cli("audit", save("run.json", messages)).stdout
+    assert re.search(r"38\s+more\s+unmarked-truncation", report)
+    assert len(report.splitlines()) < 100

@@ -1,0 +1,1 @@
+"""A hit and a near miss for each kind of evidence."""

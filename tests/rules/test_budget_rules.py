@@ -1,0 +1,118 @@
+import json
+
+import pytest
+
+import ctxlint
+from tests.builders import chat, findings, image, levels, prose, random_key, talk, tool_use, tools, user
+
+
+def test_the_first_call_over_and_the_peak_are_named():
+    history = talk(8, 1000)
+    (finding,) = findings([chat(history[: 2 * n + 1], model="gpt-4") for n in range(8)], "input-over-budget")
+    assert finding.location.call == 7
+    assert "in call 8" in finding.message
+    assert finding.detail.startswith("the largest sections are history")
+
+
+def test_an_unknown_model_is_skipped_in_so_many_words():
+    request = chat(user(prose(900)), model="house-model")
+    report = ctxlint.audit(request, select=["input-over-budget"])
+    assert report.skipped[0].reason == "the window of house-model is not known; pass --model or --window"
+    assert levels(request, "input-over-budget", window=1000) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [({}, ["error"]), ({"usage": {"prompt_tokens": 2000}}, []), ({"truncation": "auto"}, [])],
+)
+def test_overflow_never_fires_where_the_provider_coped(fields, expected):
+    assert levels(chat(user(prose(2000)), **fields), "context-overflow", window=1500) == expected
+
+
+def test_the_output_limit_counts_only_where_the_provider_adds_it():
+    def request(model):
+        return chat(user(prose(500)), model=model, max_tokens=1000)
+
+    assert levels(request("claude-sonnet-4-20250514"), "context-overflow", window=1200) == ["error"]
+    assert levels(request("claude-sonnet-4-5"), "context-overflow", window=1200) == []
+
+
+def test_overdue_compaction_gives_way_to_the_budget():
+    request = chat(talk(7, 1000), user("Go on."))
+    both = ["overdue-compaction", "input-over-budget"]
+    assert [f.rule for f in ctxlint.audit(request, select=both, window=9800).findings] == [
+        "overdue-compaction"
+    ]
+    assert [f.rule for f in ctxlint.audit(request, select=both, window=9000).findings] == [
+        "input-over-budget"
+    ]
+
+
+def test_tools_are_listed_by_server_and_deferred_ones_are_free():
+    named = [{"name": f"mcp__{'wiki' if n % 3 else 'mail'}__do_{n}"} for n in range(30)]
+    (finding,) = findings(chat(user("Hi"), tools=named), "too-many-tools")
+    assert finding.detail == "never called: 20 of wiki, 10 of mail"
+    assert (
+        levels(
+            chat(user("Hi"), tools=tools(5) + [{**tool, "defer_loading": True} for tool in named]),
+            "too-many-tools",
+        )
+        == []
+    )
+
+
+def test_one_huge_tool_is_too_many():
+    assert levels(
+        chat(user("Hi"), tools=[{"name": "all", "description": prose(16000)}]), "too-many-tools"
+    ) == ["warning"]
+
+
+def test_a_low_similarity_is_a_note():
+    def request(score):
+        return chat(user(f'<doc similarity="{score}">{prose(50)}</doc> Well?'))
+
+    assert levels(request(0.41), "excess-retrieval") == ["note"]
+    assert levels(request(0.9), "excess-retrieval") == []
+
+
+def test_image_limits():
+    def request(*images, model="claude-opus-4-7"):
+        return chat(user(list(images)), model=model)
+
+    (finding,) = findings(request(image(2400, 1600)), "oversized-image")
+    assert (finding.severity, finding.tokens) == ("note", 84 * 56 - 56 * 38)
+    assert levels(
+        request(image(2400, 1600), *(image(100 + n, 100) for n in range(20))), "oversized-image"
+    ) == ["warning"]
+
+
+ROWS = [{"id": n, "note": prose(6, n), "tags": ["a", "b"]} for n in range(150)]
+CHINESE = json.dumps({"text": prose(600, chinese=True)})
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (CHINESE, "\\u escapes"),
+        ("".join(f"\x1b[32m\x1b[1mpassed\x1b[0m test {n}\n" for n in range(100)), "terminal codes"),
+        ("".join(f"downloading {n}%\r" for n in range(100)) + "done\n", "terminal codes"),
+        (json.dumps({"body": json.dumps(ROWS)}), "JSON inside"),
+        (json.dumps(ROWS, indent=4), "indentation"),
+    ],
+)
+def test_wasteful_encodings(text, says):
+    (finding,) = findings(chat(tool_use("fetch", text)), "wasteful-encoding")
+    assert says in finding.message
+    assert finding.tokens >= 200
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        tool_use("read_file", json.dumps(ROWS, indent=4), path="rows.json"),
+        tool_use("fetch", json.dumps(ROWS[:5], indent=2)),
+        tool_use("fetch", "\n".join(random_key(64, "0123456789abcdef", n) for n in range(50))),
+    ],
+)
+def test_encodings_that_are_fine(messages):
+    assert levels(chat(messages), "wasteful-encoding") == []

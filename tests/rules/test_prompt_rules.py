@@ -1,0 +1,53 @@
+import pytest
+
+from tests.builders import chat, levels, prose, system, tool_use, user
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "You work for {{ company }}.",
+        "Tier: ${memberTier}",
+        "You work for {company_name}.",
+        "{% if vip %}Be warm.{% endif %}",
+        "The customer is %(name)s.",
+        "你是{{公司名称}}的客服。",
+        "Customer: [object Object]",
+        "You are the assistant of undefined.",
+    ],
+)
+def test_unfilled_slots(prompt):
+    assert levels(chat(system(prompt)), "unrendered-template") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        [system('Reply as JSON: {"answer": "text"}.')],
+        [system("Orders are at /orders/{order_id} on the API.")],
+        [system("Templates look like this:\n```\nDear {{name}}\n```")],
+        [system("Reply in this format:\nOrder {order_id} is {state}.")],
+        [system("Logs go to ${HOME}. Allergies: None")],
+        [user("Why does {{ name }} print nothing in my page?")],
+        tool_use("read_file", "Dear {{ name }}"),
+    ],
+)
+def test_braces_that_are_meant(messages):
+    assert levels(chat(messages), "unrendered-template") == []
+
+
+def test_slots_in_a_tool_description_and_in_a_user_prompt():
+    tools = [{"name": "search", "description": "Searches the wiki of {{team}}."}]
+    assert levels(chat(user("Hi"), tools=tools), "unrendered-template") == ["warning"]
+    assert levels(chat(user("Context: {context}\nQuestion: why?")), "unrendered-template") == ["warning"]
+
+
+def test_chinese_retrieval_needs_a_boundary_too():
+    text = prose(300, chinese=True)
+    assert levels(chat(user(f"根据以下检索到的资料回答。{text}水壶能退吗？")), "undelimited-retrieval") == [
+        "warning"
+    ]
+    assert (
+        levels(chat(user(f"根据以下检索到的资料回答。\n{text}\n问题：水壶能退吗？")), "undelimited-retrieval")
+        == []
+    )

@@ -1,0 +1,106 @@
+import json
+import string
+
+import pytest
+
+from tests.builders import (
+    chat,
+    findings,
+    github_token,
+    instructions,
+    levels,
+    random_key,
+    run_of,
+    save,
+    tool_use,
+    user,
+)
+
+RULE = "secret-in-context"
+KEY, HEX = random_key(48), random_key(40, "0123456789abcdef")
+PEM = "-----BEGIN RSA PRIVATE" + " KEY-----\n{}\n{}\n-----END RSA PRIVATE KEY-----"
+SECRETS = {
+    "openai": ("sk-" + "proj-{}", KEY),
+    "anthropic": ("sk-" + "ant-api03-{}", KEY),
+    "deepseek": ("密钥是sk-" + "{}，请保存", HEX[:32]),
+    "google": ("AI" + "za{}", KEY[:35]),
+    "aws": ("AK" + "IA{}", random_key(16, string.ascii_uppercase + "234567")),
+    "aws secret": ("aws_secret_access_key = {}", KEY[:40]),
+    "github": ("gh" + "p_{}", KEY[:36]),
+    "bearer": ("Authorization: Bearer {}", KEY),
+    "url": ("postgres://shop:{}@db.example.com/shop", KEY[:12]),
+    "environment": ("PAYMENTS_API_KEY={}", KEY[:32]),
+    "private key": (PEM.format(random_key(64), "{}"), random_key(64, seed=1)),
+    "escaped private key": (json.dumps(PEM.format(random_key(64), "{}")), random_key(64, seed=1)),
+}
+
+
+@pytest.mark.parametrize("kind", SECRETS)
+def test_a_secret_is_found_and_never_printed(kind, cli):
+    template, value = SECRETS[kind]
+    path = save(
+        "run.json", chat(user("Look."), tool_use("shell", f"LANG=C\n{template.format(value)}\nDONE=1"))
+    )
+    assert levels(path, RULE) == ["error"]
+    assert value[-8:] not in cli("audit", path).output + cli("show", "--full", path).output
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "OPENAI_API_KEY=sk-your-key-here",
+        "OPENAI_API_KEY=sk-" + "x" * 48,
+        "AK" + "IAIOSFODNN7EXAMPLE",
+        "GITHUB_TOKEN=${GITHUB_TOKEN}",
+        "API_KEY=在此填写你的密钥",
+        "postgres://user:password@localhost/shop",
+        "postgres://shop:${DB_PASSWORD}@db/shop",
+        f"commit {HEX}",
+        "MAX_TOKENS=4096",
+        "password = ReadOnlyPasswordHashField(label='Password')",
+        f"https://shop.example:8443/task-{KEY}",
+    ],
+)
+def test_look_alikes(text):
+    assert levels(chat(user(text)), RULE) == []
+
+
+def test_a_secret_in_arguments_and_two_different_ones():
+    request = chat(tool_use("shell", "ok", command=f"curl -u\n{github_token()}"), user(github_token(1)))
+    assert sorted(f.message for f in findings(request, RULE)) == [
+        "a GitHub token is in a user message",
+        "a GitHub token is in the arguments of shell",
+    ]
+
+
+@pytest.mark.parametrize("output", ["text", "json", "sarif", "github", "gitlab", "markdown", "html"])
+def test_no_other_finding_leaks_one_with_the_rule_off(output, cli):
+    tokens = [github_token(n) for n in range(3)]
+    run = run_of(3, lambda n: f"{instructions(1500)}\nDeploy with {tokens[n]} today.")
+    # The excerpt of this cut starts inside the secret.
+    run[-1]["messages"] += tool_use(
+        "env", json.dumps({"a": "b" * 50, "key": tokens[0], "note": "n" * 99})[:-20]
+    )
+    result = cli("audit", save("run.jsonl", run), "--ignore", RULE, "--format", output)
+    assert "dynamic-system-prompt" in result.output and "unmarked-truncation" in result.output
+    assert not any(token[start : start + 8] in result.output for token in tokens for start in range(4, 33))
+
+
+def test_a_password_known_from_one_place_is_masked_in_the_others(cli):
+    path = save(
+        "run.json",
+        chat(
+            user(f"mysql://shop:{KEY[:14]}@db/shop"), tool_use("shell", "ok", command=f"mysql -p{KEY[:14]}")
+        ),
+    )
+    shown = cli("show", path).output
+    assert "mysql -p****" in shown and KEY[:14] not in shown
+
+
+def test_a_users_own_kind_is_found_and_masked(cli):
+    save(
+        ".ctxlint.yaml",
+        "rules: {secret-in-context: {add: {secrets: {kinds: [{name: a shop key, pattern: 'shop_\\w{20}'}]}}}}",
+    )
+    result = cli("audit", save("run.json", chat(user(f"shop_{KEY[:20]}"))))
+    assert "a shop key is in" in result.output and KEY[:20] not in result.output
