@@ -56,7 +56,7 @@ def assert_clean(
     ignore: Iterable[str] = (),
     config: ConfigPath = None,
 ) -> Report:
-    """Raises AssertionError if a finding reaches `fail_on`, which is `warning` unless the config says otherwise."""
+    """Raises AssertionError if a finding reaches `fail_on`: by default the config's, or `warning`."""
     __tracebackhide__ = True
     report = _audit(source, config, fail_on=fail_on, model=model, window=window, select=select, ignore=ignore)
     if report.failing:
@@ -72,7 +72,7 @@ def assert_budget(
     config: ConfigPath = None,
     **budget: int,
 ) -> Report:
-    """Raises AssertionError if a call passes the tokens given for a section or the `total`, or eats into the `reserve`."""
+    """Raises AssertionError if a call passes a section's tokens or the `total`, or eats the `reserve`."""
     __tracebackhide__ = True
     report = _audit(
         source, config, model=model, window=window, select=[_BUDGET_RULE], budget=budget, is_strict=True

@@ -122,7 +122,7 @@ def _summary(body: bytes) -> dict[str, Any]:
 
 @cache
 def _tee_class(module: str) -> Any:
-    """The HTTP library accepts only its own stream types, and SDK versions differ in which library they use."""
+    """The HTTP library accepts only its own stream types, and SDK versions use different libraries."""
     http: Any = sys.modules[module.partition(".")[0]]
 
     class Tee(http.SyncByteStream, http.AsyncByteStream):  # type: ignore[misc]

@@ -109,7 +109,7 @@ def read_rows(folder: Path) -> list[Row]:
 
 
 def fit_gemini_text(rows: list[Row]) -> dict[str, float]:
-    """Gemini's tokenizer has no teacher here, so its character classes are fitted on requests of plain text."""
+    """Gemini's tokenizer has no teacher here, so its character classes are fitted on plain requests."""
     plain = [row for row in rows if row.traits.family == "gemini" and not row.call.tools]
     plain = [
         row

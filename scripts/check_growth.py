@@ -30,9 +30,8 @@ def main(folder: Path) -> None:
                     growths[group].append((call.estimated - before.estimated, call.total - before.total))
     for (family, language), pairs in sorted(growths.items()):
         estimated, reported = np.array(pairs).T
-        print(
-            f"{family}, {language}: {summary(estimated / reported - 1)}; sum {estimated.sum() / reported.sum() - 1:+.1%}"
-        )
+        bias = estimated.sum() / reported.sum() - 1
+        print(f"{family}, {language}: {summary(estimated / reported - 1)}; sum {bias:+.1%}")
 
 
 if __name__ == "__main__":

@@ -67,11 +67,17 @@ class Run:
         pick, words = random.Random(3), self.words
         entries = (
             words["catalogue_entry"].format(
-                sku=2100 + number, item=item, finish=finish, price=pick.randrange(19, 400), kilos=pick.randrange(3, 90) / 10,
-                months=pick.choice([12, 24, 36]), care=pick.choice(words["care"]), depot=pick.choice(words["depots"]),
+                sku=2100 + number,
+                item=item,
+                finish=finish,
+                price=pick.randrange(19, 400),
+                kilos=pick.randrange(3, 90) / 10,
+                months=pick.choice([12, 24, 36]),
+                care=pick.choice(words["care"]),
+                depot=pick.choice(words["depots"]),
             )
             for number, (item, finish) in enumerate(product(words["items"], words["finishes"]))
-        )  # fmt: skip
+        )
         return "\n".join([words["catalogue_heading"], *entries])
 
     def take_turn(self, turn: int) -> Iterator[int]:

@@ -159,9 +159,8 @@ def main(folder: str, seed: str = "0") -> None:
     }
     print("| Rule | English | Chinese |\n|---|--:|--:|")
     for rule, plant in plants.items():
-        print(
-            f"| `{rule}` | {' | '.join(recall(rule, plant, language, pool, pick) for language in ('en', 'zh'))} |"
-        )
+        english, chinese = (recall(rule, plant, language, pool, pick) for language in ("en", "zh"))
+        print(f"| `{rule}` | {english} | {chinese} |")
 
 
 if __name__ == "__main__":

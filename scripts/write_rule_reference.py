@@ -14,10 +14,10 @@ OPENING = """# Rules
 
 <!-- Written by scripts/write_rule_reference.py. Edit the files in rules/ctxlint_rules/ instead. -->
 
-An **error** is a request that the provider would refuse, or a leaked secret. A **warning** is a real fault on strong
-evidence, and fails the default gate. A **note** is advice; a rule also gives a note where its evidence is weak.
-`ctxlint explain RULE` prints the same text. [Configuration](configuration.md) says how to change levels and options.
-In the examples, `<300 tokens of notes>` stands for that much text.
+An **error** is a request that the provider would refuse, or a leaked secret. A **warning** is a real fault on
+strong evidence, and fails the default gate. A **note** is advice; a rule also gives a note where its evidence
+is weak. `ctxlint explain RULE` prints the same text, and [Configuration](configuration.md) says how to change
+levels and options. In the examples, `<300 tokens of notes>` stands for that much text.
 """
 
 

@@ -16,8 +16,15 @@ ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 count_tokens = TextCounter("o200k_base")
 
-_WORDS = ["parcel", "depot", "kettle", "crate", "pallet", "driver", "invoice", "label", "shelf", "scale", "lid", "handle", "spout", "carton", "ramp", "trolley", "clerk", "morning", "evening", "north", "south", "heavy", "light", "spare", "worn", "clean", "damp", "bent", "moved", "packed", "weighed", "checked", "counted", "sealed", "stacked", "found", "left", "beside", "under", "near", "behind", "with", "from"]
-_CHINESE = ["包裹", "仓库", "水壶", "木箱", "托盘", "司机", "单据", "标签", "货架", "台秤", "锅盖", "把手", "纸箱", "坡道", "推车", "上午", "傍晚", "北侧", "南侧", "沉重", "备用", "磨损", "干净", "受潮", "搬走", "打包", "称重", "检查", "清点", "封好", "码放", "发现", "旁边", "附近"]
+_WORDS = """
+    parcel depot kettle crate pallet driver invoice label shelf scale lid handle spout carton ramp
+    trolley clerk morning evening north south heavy light spare worn clean damp bent moved packed
+    weighed checked counted sealed stacked found left beside under near behind with from
+""".split()
+_CHINESE = """
+    包裹 仓库 水壶 木箱 托盘 司机 单据 标签 货架 台秤 锅盖 把手 纸箱 坡道 推车 上午 傍晚
+    北侧 南侧 沉重 备用 磨损 干净 受潮 搬走 打包 称重 检查 清点 封好 码放 发现 旁边 附近
+""".split()
 _call_ids = count(1)
 
 

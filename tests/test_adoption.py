@@ -21,14 +21,13 @@ import datetime, pathlib, sys
 import ctxlint, openai
 
 pathlib.Path("recordings/run.jsonl").unlink(missing_ok=True)
-client = openai.OpenAI(
-    base_url=sys.argv[1], api_key="none", http_client=ctxlint.record(openai.DefaultHttpxClient(), "recordings/run.jsonl")
-)
-history = []
+http_client = ctxlint.record(openai.DefaultHttpxClient(), "recordings/run.jsonl")
+client = openai.OpenAI(base_url=sys.argv[1], api_key="none", http_client=http_client)
+rules, history = pathlib.Path("prompt.txt").read_text(), []
 for question in ("Where is my kettle?", "And my wok?", "Thank you."):
-    prompt = f"Current time: {datetime.datetime.now().isoformat()}\\n" + pathlib.Path("prompt.txt").read_text()
+    system = {"role": "system", "content": f"Current time: {datetime.datetime.now()}\\n{rules}"}
     history.append({"role": "user", "content": question})
-    reply = client.chat.completions.create(model="gpt-4o", messages=[{"role": "system", "content": prompt}, *history])
+    reply = client.chat.completions.create(model="gpt-4o", messages=[system, *history])
     history.append(reply.choices[0].message)
 """
 
@@ -111,7 +110,7 @@ def test_the_action_passes_its_inputs_as_data():
     ("given", "code"), [({"paths": "recordings", "fail-on": "error"}, 0), ({"pths": "."}, 1)]
 )
 def test_actionlint_accepts_the_action(given, code):
-    """actionlint reads only workflows, so the steps are checked as one, and the metadata by using it in another."""
+    """actionlint reads only workflows, so one has the action's steps and another uses it."""
     run(required("git"), "init")
     save("ctxlint/action.yml", yaml.safe_dump(ACTION))
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}

@@ -111,12 +111,12 @@ class _Judge:
             return None  # entries of one pattern
         if span.section == "history" and copy.block is copy.source:
             return "fault" if copy.share > 0.1 and self._likeness(copy) > _EXACT else "weak"
-        # A person who quotes the answer, or a line of output, is not something that the agent's author can mend.
+        # The agent's author cannot mend a person who quotes the answer, or a line of output.
         is_quoted = copy.source.role == "assistant" or (copy.source in self._exchanges and copy.share < 0.3)
         return "weak" if span.typed and is_quoted else "fault"
 
     def _within_a_result(self, copy: Copy, result: Exchange) -> Verdict:
-        """Files, logs and joined rows repeat themselves. A payload or a chunk sent twice is the tool's doing."""
+        """Files, logs and joined rows repeat themselves. A payload or chunk sent twice is a fault."""
         longest = max(copy.passages, key=lambda passage: len(passage.copy))
         if len(longest.copy) > 0.4 * len(copy.text.data):
             return "fault"

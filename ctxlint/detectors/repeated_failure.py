@@ -11,9 +11,10 @@ from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, exchanges
 from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
 
-# Times, durations, addresses and ids. Counts and line numbers stay: when they change, the agent is getting on.
+# Times, durations, addresses and ids. Counts and line numbers stay: a change there is progress.
 _INCIDENTAL = re.compile(
-    r"\d[\d:.TZ+-]{7,}|\d+(?:\.\d+)? ?m?s\b|0x\w+|(?<![\w-])(?=[\w-]{0,40}\d)[\w-]{8,}|attempt \d+|第 ?\d+ ?次",
+    r"\d[\d:.TZ+-]{7,}|\d+(?:\.\d+)? ?m?s\b|0x\w+|(?<![\w-])(?=[\w-]{0,40}\d)[\w-]{8,}"
+    r"|attempt \d+|第 ?\d+ ?次",
     re.ASCII,
 )
 

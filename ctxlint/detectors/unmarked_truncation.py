@@ -141,7 +141,7 @@ def _endings(text: str, start: int, end: int, section: str, options: Options) ->
 
 
 def _endings_in_a_prompt(text: str, start: int, end: int, options: Options) -> list[_Ending]:
-    """A file or memory that was pasted in under a tag or a heading. Prompts are untidy, so only a length counts."""
+    """A file or memory under a tag or a heading. Prompts are untidy, so it needs a round length."""
     split = text.find("\ufffd\n", start, end) + 1 or end
     if endings.ends_on_half_a_character(text[start:split]):
         return [_Ending(start, split, "character", None, True)]

@@ -26,7 +26,7 @@ from ctxlint.readers.source import Source
 def audit_sources(
     name: str, sources: Sequence[Source], plan: Plan, *, with_context: bool
 ) -> tuple[list[FileReport], int]:
-    """Reads the sources as one run. Gives a report for it and for each unreadable one, and how many were passed over."""
+    """The run's report, or one for each unreadable source, and how many sources were passed over."""
     collector = Collector(in_time_order=len(sources) > 1)
     reports, passed_over = [], 0
     for source in sources:

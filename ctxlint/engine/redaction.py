@@ -21,7 +21,7 @@ class Redactor:
     def __init__(
         self, words: Sequence[SecretWords], texts: Iterable[str] = (), once: Callable[..., Any] | None = None
     ) -> None:
-        """`texts` are all of the recording's. A secret that one of them gives away is masked in the rest too."""
+        """A secret that one of the recording's `texts` gives away is masked in the rest too."""
         self._words, self._texts = words, texts
         self._once = once or (lambda scan, *arguments: scan(*arguments))
         self._masked: dict[str, str] = {}

@@ -27,7 +27,7 @@ class Outcome:
             self._run(thread)
 
     def skipped(self) -> dict[str, str]:
-        """A side call always lacks something, so only a missing window is worth a word when a rule ran elsewhere."""
+        """Side calls always lack something. Where a rule ran elsewhere, only a missing window is named."""
         skipped = {}
         for rule, lacks in self._lacking.items():
             need, reason = lacks[0]

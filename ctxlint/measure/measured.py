@@ -131,7 +131,7 @@ class MeasuredThread:
         return self.tokens[block] if is_whole else self.count(block.text[span.start : span.end])
 
     def positions(self, call: MeasuredCall) -> Iterator[tuple[Block, tuple[float, float]]]:
-        """Each block of a call with the token that it starts at and its tokens, scaled to the call's total."""
+        """Each block of a call with its first token and its size, scaled to the call's total."""
         scales, start = self.scales[call], float(call.sections.get("unrecorded", 0))
         for block in call.call.blocks():
             if not block.deferred:
@@ -141,7 +141,7 @@ class MeasuredThread:
 
     @cached_property
     def scales(self) -> dict[MeasuredCall, dict[str, float]]:
-        """Tools carry a preamble and old reasoning may count for nothing, so each kind has a scale of its own."""
+        """Tools carry a preamble and old reasoning may count for nothing, so each has its own scale."""
         scales, sums = {}, dict.fromkeys(("tool", "reasoning", "other"), 0)
         for call, left, entered in self.turnover:
             for sign, blocks in ((-1, left), (1, entered)):

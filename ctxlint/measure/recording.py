@@ -189,7 +189,7 @@ def _with_losses_and_cost(
 def _stable_prefix(
     measured: MeasuredCall, before: MeasuredCall | None, changes: list[Change], ledger: Ledger
 ) -> float:
-    """What the call could have read had nothing changed but for a deliberate compaction or a throwaway message."""
+    """What the call could have read, had nothing changed but by compaction or a throwaway message."""
     if before is None:
         return 0
     if changes and changes[-1].kind in ("compacted", "replaced", "rewound"):

@@ -66,6 +66,8 @@ def _parse(stream: TextIO, notices: list[str]) -> Iterator[tuple[int, Any]]:
         filled = [line.strip() for line in head if not line.isspace()]
         if not filled:
             raise NotATranscript("the file is empty")
+        if filled[0].startswith(("```", "//", "/*", "#")) and filled[-1].startswith(("{", "[")):
+            raise ReadError("a comment or a code fence stands before the JSON; remove it")
         if _is_jsonl(filled):
             yield from _parse_lines(chain(head, lines), notices)
             return

@@ -99,5 +99,6 @@ def _verdict(comparison: Comparison) -> str:
     growth = comparison.growth
     size = f"{'grew' if growth > 0 else 'shrank'} by {abs(growth):.1f}%" if growth else "kept its size"
     limit = "" if comparison.passed else f", more than the {comparison.max_growth:g}% allowed"
-    findings = f"{counted(len(comparison.fixed), 'finding')} fixed, {len(comparison.added):,} added, {comparison.kept:,} unchanged"
+    fixed = counted(len(comparison.fixed), "finding")
+    findings = f"{fixed} fixed, {len(comparison.added):,} added, {comparison.kept:,} unchanged"
     return f"The largest request {size}{limit}. {findings}."

@@ -11,8 +11,14 @@ from hypothesis import strategies as st
 import ctxlint
 from tests.builders import FIXTURES, save
 
-KEYS = ["messages", "role", "content", "type", "text", "tools", "name", "input", "contents", "parts", "model", "usage", "request", "body", "tool_calls", "id"]
-WORDS = ["user", "assistant", "system", "tool", "text", "tool_use", "tool_result", "image", "function_call", "gpt-4o", "claude-sonnet-4-5"]
+KEYS = """
+    messages role content type text tools name input contents parts model usage request body
+    tool_calls id
+""".split()
+WORDS = """
+    user assistant system tool text tool_use tool_result image function_call gpt-4o claude-
+    sonnet-4-5
+""".split()
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | st.sampled_from(WORDS),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=5),

@@ -62,6 +62,7 @@ NO_CONTENT = {"name": "chat", "start_time": 1, "attributes": {"gen_ai.operation.
         ("", "the file is empty"),
         ('{"messages": [\n  {"role": "user",, }', "line 2, column 19: invalid JSON"),
         ('{"name": "shop"}', "not a transcript"),
+        ('```json\n[{"role": "user", "content": "Hi"}]\n```', "a comment or a code fence"),
         ('{"messages": "hello"}', "/messages: expected a list, found a string"),
         (
             '{"messages": [{"role": "user", "content": 5}]}',

@@ -98,9 +98,7 @@ def test_a_password_known_from_one_place_is_masked_in_the_others(cli):
 
 
 def test_a_users_own_kind_is_found_and_masked(cli):
-    save(
-        ".ctxlint.yaml",
-        "rules: {secret-in-context: {add: {secrets: {kinds: [{name: a shop key, pattern: 'shop_\\w{20}'}]}}}}",
-    )
+    kind = {"name": "a shop key", "pattern": r"shop_\w{20}"}
+    save(".ctxlint.yaml", {"rules": {RULE: {"add": {"secrets": {"kinds": [kind]}}}}})
     result = cli("audit", save("run.json", chat(user(f"shop_{KEY[:20]}"))))
     assert "a shop key is in" in result.output and KEY[:20] not in result.output

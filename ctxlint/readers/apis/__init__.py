@@ -1,1 +1,1 @@
-"""Request bodies. Gateways and frameworks mix the dialects, so each file here reads one part in all of them."""
+"""Request bodies. Gateways and frameworks mix the dialects, so each file reads one part in them all."""

@@ -13,7 +13,8 @@ _KNOWN_OPENINGS = (
     r"(?:Here is|Here's|This is|The following is|Below is) (?:a|the) summary of "
     r"(?:a branch|(?:the|our) (?:\w+ )?(?:conversation|session|chat|history))",
     r"(?:Context|Conversation|History|Session) (?:summary\b|(?:was )?(?:compacted|compaction|compressed))",
-    r"(?:Previous|Earlier|Prior) (?:conversation|context|turns|messages)\W{1,3}(?:\w+ ){0,2}(?:summar|compact)",
+    r"(?:Previous|Earlier|Prior) (?:conversation|context|turns|messages)"
+    r"\W{1,3}(?:\w+ ){0,2}(?:summar|compact)",
     r"(?:Summary|Recap) of (?:the |our )?(?:earlier|previous|prior|conversation|chat|session)",
     r"(?:Summary|Conversation) so far",
     r"(?:Compacted|Compressed|Condensed) (?:history|context|conversation)",
