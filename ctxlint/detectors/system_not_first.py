@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
+from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.measure.measured import MeasuredThread, Waste
 
 
 class Options(BaseOptions):
-    pass
+    prompt_signs: Pattern
+    prompt_tokens: int
 
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
@@ -18,8 +20,13 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             call.system or call.settings.server_history or (thread.thread.partial and call.answered)
         )
         if block.role == "system" and not may_have_led and block.message and block.message > 1:
-            values = {"messages": block.message - 1}
+            tokens = thread.tokens[block]
+            is_a_prompt = tokens >= options.prompt_tokens or options.prompt_signs.found_in(block.text)
             yield Hit(
-                cause="order", at=Quote(block), values=values, waste=Waste.of_size(thread.tokens[block])
+                cause="order",
+                at=Quote(block),
+                values={"message": block.message},
+                waste=Waste.of_size(tokens),
+                advisory=not is_a_prompt,
             )
             return

@@ -3,7 +3,11 @@ group: order
 level: warning
 summary: Conversation turns come before the first system message.
 detector: system_not_first
-message: the first system message comes after {messages:,} other messages
+options:
+  # A late message with neither of these may be a notice and not the prompt, which makes it a note.
+  prompt_tokens: 40
+  prompt_signs: '\b(?:you|your|assistant|always|never|answer|reply|respond)\b|你|助手|回答'
+message: the first system message is message {message:,}, after turns of the conversation
 fix: put the system prompt first, ahead of any stored history
 why: >-
   A system prompt that follows the history moves on every turn, so it is never cached, and some servers

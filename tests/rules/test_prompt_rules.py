@@ -51,3 +51,7 @@ def test_chinese_retrieval_needs_a_boundary_too():
         levels(chat(user(f"根据以下检索到的资料回答。\n{text}\n问题：水壶能退吗？")), "undelimited-retrieval")
         == []
     )
+
+
+def test_a_late_notice_with_no_prompt_at_all_is_only_a_note():
+    assert levels(chat(user("Hi"), system("A new tool is now available.")), "system-not-first") == ["note"]
