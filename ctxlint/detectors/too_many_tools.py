@@ -25,7 +25,6 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     servers = Counter(name.split("__")[-2] for tool in uncalled if "__" in (name := tool.name or ""))
     names = [f"{count} of {server}" for server, count in servers.most_common()]
     names += (name for tool in uncalled if "__" not in (name := tool.name or ""))
-    scale = tokens / max(1, sum(thread.tokens[tool] for tool in tools))
     yield Hit(
         cause="tools",
         call=call,
@@ -33,14 +32,10 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         values={
             "count": len(tools),
             "tokens": tokens,
-            "largest": ", ".join(
-                f"{tool.name} {round(thread.tokens[tool] * min(1, scale)):,}" for tool in tools[:3]
-            ),
+            "largest": ", ".join(f"{tool.name} {thread.tokens[tool]:,}" for tool in tools[:3]),
             "uncalled": listed(names, 4) or "none",
         },
-        waste=Waste.total(
-            thread.waste(tool, round(thread.tokens[tool] * min(1, scale))) for tool in uncalled
-        ),
+        waste=Waste.total(thread.waste(tool, thread.tokens[tool]) for tool in uncalled),
     )
 
 

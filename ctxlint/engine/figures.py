@@ -113,8 +113,9 @@ def largest_call(
     tokens = {block: size for block, (_, size) in thread.positions(call)}
 
     def heaviest(blocks: Iterable[Block], most: int | None = None) -> tuple[Heavy, ...]:
-        ranked = sorted(blocks, key=lambda block: -tokens[block])[:most]
-        return tuple(Heavy(redactor.mask(b.name or "a tool"), round(tokens[b]), numbers[b]) for b in ranked)
+        """By their own estimates, as in the findings, so that a tool has one size in any request."""
+        ranked = sorted(blocks, key=lambda block: -thread.tokens[block])[:most]
+        return tuple(Heavy(redactor.mask(b.name or "a tool"), thread.tokens[b], numbers[b]) for b in ranked)
 
     tools = [block for block in tokens if block.kind == "tool"]
     results = (block for block in tokens if thread.spans[block][0].section == "tool_results")

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from ctxlint.measure.measured import MeasuredThread
 
-Need = Literal["window", "usage", "sent", "calls", "system", "tools"]
+Need = Literal["window", "usage", "sent", "markers", "calls", "system", "tools"]
 
 DESCRIPTIONS: dict[Need, str] = {
     "window": "a known model, or `--window`",
     "usage": "reported cache usage",
     "sent": "the requests as they were sent",
+    "markers": "their cache markers",
     "calls": "two or more calls",
     "system": "the system prompt",
     "tools": "the tool definitions",
@@ -36,6 +37,11 @@ def _sent(thread: "MeasuredThread") -> str | None:
     return None if thread.thread.verbatim else "requests are not recorded as sent"
 
 
+def _markers(thread: "MeasuredThread") -> str | None:
+    last = thread.calls[-1]
+    return "cache markers are not recorded" if last.model.traits.cache_markers and not last.call.api else None
+
+
 def _several_calls(thread: "MeasuredThread") -> str | None:
     return None if len(thread.calls) > 1 else "only one call recorded"
 
@@ -57,6 +63,7 @@ LACKS: dict[Need, Callable[["MeasuredThread"], str | None]] = {
     "window": _window,
     "usage": _usage,
     "sent": _sent,
+    "markers": _markers,
     "calls": _several_calls,
     "system": _system,
     "tools": _tools,

@@ -49,7 +49,8 @@ class BlockSizes:
         if len(spans) == 1:
             return [(spans[0], tokens)]
         counts = [self.estimator.count(block.text[span.start : span.end]) for span in spans]
-        return [(span, tokens * count / sum(counts)) for span, count in zip(spans, counts, strict=True)]
+        scale = tokens / sum(counts)
+        return [(span, scale * count) for span, count in zip(spans, counts, strict=True)]
 
 
 class Prefix(Struct, frozen=True):

@@ -33,9 +33,7 @@ def read_documents(source: Source, notices: list[str]) -> Iterator[Node]:
         with source.open() as stream:
             for line, value in _parse(stream, notices):
                 yield Node(value, Route(Record(source.name, line)))
-                source.bytes_read = (
-                    min(source.size, stream.buffer.tell()) if line % 16 == 0 else source.bytes_read
-                )
+                source.bytes_read = min(source.size, stream.buffer.tell())
     except ReadError as error:
         if isinstance(error, _Unparsed) and not _looks_like_a_recording(_head(source)):
             raise NotATranscript(str(error)) from None

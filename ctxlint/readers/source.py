@@ -10,6 +10,7 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, TextIO
 
@@ -31,7 +32,7 @@ class Source:
     def is_pipe(self) -> bool:
         return self.path == STDIN or not os.path.isfile(self.path)  # noqa: PTH113 (never raises)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return 0 if self.is_pipe else Path(self.path).stat().st_size
 

@@ -55,7 +55,7 @@ class Page:
 
 def wrap(text: str, first: int, later: int) -> Iterator[str]:
     line, room = "", first
-    for word in _UNBREAKABLE.findall(text):
+    for word in _UNBREAKABLE.findall(text.rstrip()):
         if cell_len(word) > room and line:
             yield line
             line, room, word = "", later, word.lstrip()

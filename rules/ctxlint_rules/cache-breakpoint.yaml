@@ -3,7 +3,7 @@ group: cache
 level: warning
 summary: Cache markers are missing or misplaced, on a provider that needs them.
 detector: cache_breakpoint
-needs: [sent]
+needs: [sent, markers]
 options:
   max_markers: 4
   min_lost_tokens: 1024

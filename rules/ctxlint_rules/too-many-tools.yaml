@@ -7,8 +7,8 @@ needs: [tools]
 options:
   max_tools: 30  # fires at this many
   max_tokens: 15000
-message: "{count:,} loaded tools take {tokens:,} tokens; the largest are {largest}"
-detail: "never called: {uncalled}"
+message: "{count:,} loaded tools take {tokens:,} tokens"
+detail: "largest: {largest}; never called: {uncalled}"
 fix: choose a fixed set for each kind of task, or defer loading; do not change the set from turn to turn
 why: >-
   Every definition is sent on every call, and a model picks the wrong tool more often from a long list.

@@ -51,7 +51,7 @@ def test_overdue_compaction_gives_way_to_the_budget():
 def test_tools_are_listed_by_server_and_deferred_ones_are_free():
     named = [{"name": f"mcp__{'wiki' if n % 3 else 'mail'}__do_{n}"} for n in range(30)]
     (finding,) = findings(chat(user("Hi"), tools=named), "too-many-tools")
-    assert finding.detail == "never called: 20 of wiki, 10 of mail"
+    assert finding.detail.endswith("never called: 20 of wiki, 10 of mail")
     assert (
         levels(
             chat(user("Hi"), tools=tools(5) + [{**tool, "defer_loading": True} for tool in named]),

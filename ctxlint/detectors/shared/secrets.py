@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -42,7 +42,7 @@ def find_secrets(text: str, words: SecretWords) -> list[Secret]:
     return [secret for kind in words.kinds for secret in _of_kind(text, kind, words)]
 
 
-@cache
+@lru_cache(maxsize=8)
 def _any_kind(words: SecretWords) -> Pattern:
     return Pattern([kind.pattern.source for kind in words.kinds])
 
