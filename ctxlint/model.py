@@ -48,7 +48,6 @@ class Media(Struct, frozen=True):
     digest: str  # tells one picture from another
     media_type: str | None = None
     size: tuple[int, int] | None = None  # width and height; unknown when remote
-    byte_count: int | None = None
     detail: str | None = None  # the resolution that the request asked for
 
 
@@ -131,7 +130,6 @@ class Breakpoint(Struct, frozen=True):
 
     position: int  # of the marked block in `Call.blocks()`
     ttl: int | None = None  # seconds, where the request names a lifetime
-    automatic: bool = False  # set for the whole request, so that it follows the last block
 
 
 class Settings(Struct, frozen=True):
@@ -143,7 +141,6 @@ class Settings(Struct, frozen=True):
     thinking: str | None = None  # the thinking settings as JSON; None when off
     effort: str | None = None
     output_schema: str | None = None  # the structured output format as JSON
-    cache_options: str | None = None  # OpenAI's cache mode, key and retention as JSON
     server_history: bool = False  # earlier turns or cached content are held by the provider
     auto_truncate: bool = False  # the provider drops or compacts what does not fit
 

@@ -45,7 +45,9 @@ def test_shown_output_is_real(block, cli, beside_the_fixtures):
     assert all(part.strip("\n") in output for part in shown.split("[…]\n"))
 
 
-@pytest.mark.parametrize("block", blocks("sh", "docs/commands.md", "docs/ci.md"), ids=lambda block: block[:30])
+@pytest.mark.parametrize(
+    "block", blocks("sh", "docs/commands.md", "docs/ci.md"), ids=lambda block: block[:30]
+)
 def test_commands_run(block, cli, beside_the_fixtures):
     for line in block.splitlines():
         result = cli(*shlex.split(line)[1:])
@@ -58,7 +60,10 @@ def test_configs_load_and_the_sample_rule_fires(cli):
         assert cli("rules", "--config", save("config.yaml", config)).exit_code == 0
     save("lint-rules/staging.yaml", rule)
     save(".ctxlint.yaml", "rule_folders: [lint-rules]")
-    assert ctxlint.audit(chat(system("Call staging.shop.example"))).findings[0].message == "staging.shop.example is a staging host"
+    assert (
+        ctxlint.audit(chat(system("Call staging.shop.example"))).findings[0].message
+        == "staging.shop.example is a staging host"
+    )
 
 
 def test_library_samples_run(monkeypatch, capsys):
@@ -73,9 +78,13 @@ def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = Path(page.parent, target) if target else page
         assert path.exists()
-        assert not anchor or re.search(rf"^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8"), re.I | re.M)
+        assert not anchor or re.search(
+            rf"^#+ {anchor.replace('-', '.')}$", path.read_text("utf-8"), re.I | re.M
+        )
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = (line for block in blocks("sh", "README.md") for line in block.splitlines() if "pytest" in line)
+    (command,) = (
+        line for block in blocks("sh", "README.md") for line in block.splitlines() if "pytest" in line
+    )
     assert command in (ROOT / ".ci/run").read_text("utf-8")

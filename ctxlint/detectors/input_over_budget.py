@@ -11,6 +11,7 @@ from ctxlint.measure.measured import MeasuredThread, Waste
 
 class Options(BaseOptions):
     share: Annotated[float, Meta(gt=0, le=1)]
+    compaction_slack: float
 
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
@@ -22,8 +23,10 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     if not over:
         return
     peak, window = max(over, key=lambda pair: pair[0].total / pair[1])
-    sections = sorted((s for s in peak.sections.items() if s[0] != "unrecorded"), key=lambda item: -item[1])
+    sections = sorted(peak.sections.items(), key=lambda item: -item[1])
     excess = Waste.total(call.priced(call.total - int(options.share * limit)) for call, limit in over)
+    later = thread.calls[thread.calls.index(over[-1][0]) + 1 :]
+    was_compacted = any(change.kind == "compacted" for call in later[:1] for change in call.changes)
     yield Hit(
         cause="budget",
         call=over[0][0],
@@ -37,4 +40,5 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             "sections": ", ".join(f"{name} {tokens:,}" for name, tokens in sections[:3]),
         },
         waste=Waste(excess.tokens, excess.cost, peak.total),
+        advisory=was_compacted and peak.total / window < options.share + options.compaction_slack,
     )

@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from ctxlint.detectors.shared.hit import Hit, Quote
+from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.detectors.shared.scope import Scope
+from ctxlint.detectors.shared.tool_use import name_words
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 
 SAMPLE_VALUES = {"name": "", "amount": 1, "max": 1}
@@ -16,6 +18,8 @@ class Options(Scope, kw_only=True):
     max: Annotated[int, Meta(ge=0)] | Annotated[float, Meta(ge=0)]
     measure: Literal["tokens", "share", "window_share", "count"] = "tokens"
     each: Literal["call", "block"] = "call"
+    lenient_tools: Pattern | None = None  # their blocks are only a note, up to `lenient_max`
+    lenient_max: float = 0
 
     def __post_init__(self) -> None:
         if self.measure == "count" and self.each == "block":
@@ -29,6 +33,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
 
 
 def _each_block(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    lenient = options.lenient_tools
     for block, span in options.spans(thread, thread.stays):
         tokens = thread.span_tokens(block, span)
         amount = _amount(options, thread.first_call(block), tokens, 1)
@@ -41,6 +46,8 @@ def _each_block(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                 values={"name": name, "amount": amount, "max": options.max},
                 waste=thread.waste(block, round(tokens * (1 - options.max / amount))),
                 tool=tool,
+                advisory=amount <= options.lenient_max
+                and bool(lenient and lenient.found_in(name_words(tool))),
             )
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from ctxlint.detectors.shared.cache_breaks import Break, breaks, is_cacheable, loss
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
+from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.detectors.shared.prose import listed
-from ctxlint.detectors.shared.tool_use import canonical
+from ctxlint.detectors.shared.tool_use import canonical, name_words
 from ctxlint.measure.measured import MeasuredThread
 from ctxlint.model import Block
 from ctxlint.strings import shared_start
@@ -17,10 +18,15 @@ Difference = tuple[str, Block | None, Block | None]
 
 class Options(BaseOptions):
     rare_after_calls: int
+    tool_searches: Pattern
 
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
-    found = [one for one in breaks(thread, ["tools"]) if is_cacheable(one.call)]
+    found = [
+        one
+        for one in breaks(thread, ["tools"])
+        if is_cacheable(one.call) and not _follows_a_search(one, options)
+    ]
     by_way: dict[str, list[tuple[Break, Difference, int]]] = defaultdict(list)
     for one in found:
         for order, (way, difference) in enumerate(_ways(one).items()):
@@ -41,6 +47,13 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             tool=shown.name if shown else None,
             advisory=len(found) == 1 and later >= options.rare_after_calls,
         )
+
+
+def _follows_a_search(one: Break, options: Options) -> bool:
+    """Tools that the model asked for, while the rest stayed as they were."""
+    before, call = one.before.call, one.call.call
+    asked = (name_words(block.name) for block in call.history[one.call.kept :] if block.kind == "tool_call")
+    return set(before.tools) <= set(call.tools) and any(map(options.tool_searches.found_in, asked))
 
 
 def _ways(one: Break) -> dict[str, Difference]:

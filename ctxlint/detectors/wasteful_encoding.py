@@ -21,7 +21,7 @@ _SHORTEST_PAYLOAD = 400
 class Options(BaseOptions):
     min_tokens: int
     min_share: float
-    min_layout_tokens: int
+    warn_from_tokens: int
     files: FileWords
 
 
@@ -100,7 +100,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                 },
                 waste=thread.waste(block, saving),
                 tool=block.name if exchange else None,
-                advisory=name == "padding" and saving < options.min_layout_tokens,
+                advisory=saving < options.warn_from_tokens,
             )
 
 

@@ -9,6 +9,9 @@ options:
   min_likeness: 0.5  # the share of short samples that two passages have in common
   min_result_likeness: 0.8  # higher, because records of one schema look alike
   max_question_tokens: 500  # a question this long may stand before and after its sources
+  # A result that repeats less than both of these is a note.
+  warn_from_tokens: 500
+  warn_from_share: 0.05  # of the request
   files:
     read_names: '^(?:read|view|cat|open|read many files)$|\b(?:read|view|open|get|load|show)(?: \w+)? (?:files?|source|notebook)\b|^(?:file|notebook) read'
     read_commands: '(?:^|["''&;]|\\n)\s*(?:cat|nl|sed -n|head|tail|open|view)(?: [^<>]|")'

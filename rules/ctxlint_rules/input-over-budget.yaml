@@ -6,6 +6,7 @@ detector: input_over_budget
 needs: [window]
 options:
   share: 0.75
+  compaction_slack: 0.05  # an agent that compacts before it is this much further gets a note
 message: input passes {share:.0%} of the {window:,}-token window, and peaks at {peak:,} ({peak_share:.0%}) in call {peak_call}
 detail: "the largest sections are {sections}"
 fix: shrink the largest section, or compact before the input reaches {share:.0%}

@@ -7,7 +7,7 @@ options:
   min_failures: 3
   failures:
     opening:
-      - '\A(?:\W?[\d:.TZ +-]{8,32})?\W{0,3}(?:(?:\w+ ){0,2}(?:error|failed|failure|exception)\b\W{0,2}(?:[:!.-]|$|to |with |while |executing|occurred|calling)|[\w.]+(?:Error|Exception)\b|traceback \(most|fatal:|tool_use_error|something went wrong|an? (?:\w+ )?error|unable to |could not |permission denied|(?:HTTP )?[45]\d\d [a-z])'
+      - '\A(?:\W?[\d:.TZ +-]{8,32})?\W{0,3}(?:(?:\w+ ){0,2}(?:error|failed|failure|exception)\b\W{0,2}(?:[:!.-]|$|to |with |while |executing|occurred|calling)|[\w.]+(?:Error|Exception)\b|traceback \(most|fatal:|tool_use_error|something went wrong|I encountered an error|an? (?:\w+ )?error|unable to |could not |permission denied|(?:HTTP )?[45]\d\d [a-z])'
       - '\A\s*\{[^{}\[]{0,200}["''](?:errors?["'']: ?(?:["''{\[]+[^"''}\],]|true)|(?:success|ok)["'']: ?false|status["'']: ?["''](?:error|fail))'
       - '\A.{0,60}(?:\n.{0,60}){0,2}(?:<returncode>|exit code:? |exited with code )-?[1-9]'
       - '\A(?:\W?[\d:.TZ +-]{8,32})?[^\p{Han}\w]{0,3}\p{Han}{0,8}(?:错误|失败|异常|出错|超时)'

@@ -6,6 +6,7 @@ detector: unstable_tools
 needs: [sent, calls]
 options:
   rare_after_calls: 10  # a single change in a run this long is a note
+  tool_searches: '\b(?:search|load|find|discover|enable)\b.*\b(?:tools?|toolset|capabilit\w+)\b|\btool search\b'
 message: the tools change between calls
 detail: "{changes:,} of {later:,} later calls lose the cache here"
 fix: send the same tools, in the same order, on every call

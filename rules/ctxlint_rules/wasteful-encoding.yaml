@@ -7,7 +7,7 @@ options_from: {files: duplicate-injection}
 options:
   min_tokens: 200
   min_share: 0.1  # of the text's tokens
-  min_layout_tokens: 1000  # indentation that wastes less is a note
+  warn_from_tokens: 400  # a smaller saving is a note
 message: the encoding of {source} wastes {saving:,} tokens
 fix: send plain text
 variants:

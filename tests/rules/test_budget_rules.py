@@ -116,3 +116,16 @@ def test_wasteful_encodings(text, says):
 )
 def test_encodings_that_are_fine(messages):
     assert levels(chat(messages), "wasteful-encoding") == []
+
+
+def test_a_prompt_compaction_makes_it_a_note():
+    run = [chat(talk(2, 3900), user("Go on.")), chat(user("[Summary]\nWe talked."))]
+    assert levels(run, "input-over-budget", window=10_200) == ["note"]
+    assert levels(run, "input-over-budget", window=9000) == ["warning"]
+
+
+def test_a_file_read_whole_is_a_note_up_to_a_point():
+    sizes = [
+        levels(chat(tool_use("read_file", prose(size))), "oversized-tool-result") for size in (12_000, 16_000)
+    ]
+    assert sizes == [["note"], ["warning"]]

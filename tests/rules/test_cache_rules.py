@@ -159,3 +159,10 @@ def test_an_hour_long_cache_does_not_expire_in_ten_minutes():
         [call([user("Hi")], 10), call([user("Hi"), assistant(prose(9)), user("Well?")], 20)], "cache-miss"
     )
     assert "nothing in the recording" in finding.message
+
+
+@pytest.mark.parametrize(("tool", "expected"), [("search_tools", []), ("search_orders", ["warning"])])
+def test_tools_that_a_search_brought_in_are_no_fault(tool, expected):
+    opening = [system(RULES), user("Roll a die.")]
+    run = [chat(opening, tools=tools(2)), chat(opening, tool_use(tool, "found"), tools=tools(3))]
+    assert levels(run, "unstable-tools") == expected

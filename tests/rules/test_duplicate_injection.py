@@ -102,3 +102,11 @@ def test_a_read_after_compaction_is_no_copy():
         user("Summary of the earlier conversation: we read a.md."), tool_use("read_file", TEXT, path="a.md")
     )
     assert levels([before, after], RULE) == []
+
+
+def test_a_small_second_look_and_live_data_are_notes():
+    reads = tool_use("read_file", prose(200), path="a.md") + tool_use("read_file", prose(200), path="a.md")
+    assert levels(chat(talk(20), reads), RULE) == ["note"]
+    assert levels(
+        chat(tool_use("list_orders", rows(0)), user("And now?"), tool_use("list_orders", rows(0))), RULE
+    ) == ["note"]

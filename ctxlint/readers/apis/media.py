@@ -62,7 +62,6 @@ def _read(part: Node, role: Role, *, is_image: bool) -> Block:
         digest=hashlib.blake2b(encoded, digest_size=8).hexdigest(),
         media_type=media_type,
         size=_image_size(data) if data and is_image else None,
-        byte_count=len(data) if data else None,
         detail=inner.label("detail") or part.label("detail"),
     )
     return Block("image" if is_image else "attachment", role, "", part.route, media=media)

@@ -100,7 +100,7 @@ class RequestReader:
             if piece.markers:
                 markers += (replace(m, position=m.position + len(blocks)) for m in piece.markers)
             blocks += piece.blocks
-        markers += (replace(marker, automatic=True) for marker in read_marker(options, len(blocks) - 1))
+        markers += read_marker(options, len(blocks) - 1)  # one on the request follows the last block
         rest = blocks[len(tools.blocks) :]
         system = tuple(takewhile(is_system_prompt, rest))
         settings = read_settings(options)

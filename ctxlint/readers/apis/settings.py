@@ -24,7 +24,6 @@ def flattened(body: Node) -> Node:
 def read_settings(body: Node) -> Settings:
     choice = body.first("tool_choice", "toolChoice", "function_call")
     thinking = body.first("thinking", "thinkingConfig", "thinking_config", "reasoning_config")
-    cache = {key: body[key] for key in ("prompt_cache_key", "prompt_cache_options") if key in body}
     return Settings(
         max_output=body.count(*_MAX_OUTPUT),
         tool_choice=_tool_choice(choice),
@@ -33,7 +32,6 @@ def read_settings(body: Node) -> Settings:
         thinking=thinking.as_text() if thinking and thinking["type"].value != "disabled" else None,
         effort=body.label("reasoning_effort", "effort") or body["reasoning"].label("effort"),
         output_schema=_output_schema(body).as_text() or None,
-        cache_options=body.holding(cache).as_text() if cache else None,
         server_history=bool(body.first(*_SERVER_HISTORY)),
         auto_truncate=body["truncation"].value == "auto" or "context_management" in body,
     )

@@ -1,15 +1,14 @@
-"""A passage that is in one request more than once, and has no reason to be."""
+"""Whether a copy is a fault, or has a reason to be there."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from itertools import accumulate
 from typing import Literal
 
-from ctxlint.detectors.shared.copies import Copy, copies
-from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
-from ctxlint.detectors.shared.prose import gist
-from ctxlint.detectors.shared.tool_use import Exchange, FailureWords, FileWords, exchanges
-from ctxlint.measure.measured import MeasuredThread, Waste
+from ctxlint.detectors.duplicate_injection.copies import Copy
+from ctxlint.detectors.duplicate_injection.options import Options
+from ctxlint.detectors.shared.hit import Quote
+from ctxlint.detectors.shared.tool_use import Exchange, FileWords, exchanges
+from ctxlint.measure.measured import MeasuredThread
 from ctxlint.model import Block
 
 Verdict = Literal["fault", "weak", None]
@@ -20,60 +19,22 @@ _MOST = 0.5  # of a block, from which it is a copy rather than a text with somet
 _EXACT = 0.95
 
 
-class Options(BaseOptions):
-    min_tokens: int
-    min_likeness: float
-    min_result_likeness: float
-    max_question_tokens: int
-    files: FileWords
-    failures: FailureWords
-
-
-def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
-    judge = _Judge(thread, options)
-    by_source: dict[tuple[Block, Verdict], list[tuple[Copy, Quote, Quote, int]]] = defaultdict(list)
-    for copy in copies(thread, options.min_tokens, options.min_likeness):
-        for passage in copy.passages if (verdict := judge.verdict(copy)) else ():
-            quote = Quote(copy.block) if copy.is_whole else copy.quote(passage)
-            text = copy.block.text[quote.start : quote.end]
-            if _is_a_passage(text) and (tokens := thread.count(text)) >= options.min_tokens:
-                original = Quote(copy.source) if copy.is_whole else copy.original(passage)
-                by_source[copy.source, verdict].append((copy, quote, original, tokens))
-            if copy.is_whole:
-                break
-    for (source, verdict), found in by_source.items():
-        copy, quote, original, tokens = max(found, key=lambda entry: entry[3])
-        exchange = exchanges(thread).get(copy.block)
-        yield Hit(
-            cause=exchange.tool if exchange else gist(source.text[original.start : original.start + 400]),
-            at=quote,
-            call=copy.call,
-            variant="result" if exchange else None,
-            values={"tokens": tokens, "times": len(found) + 1, "tool": exchange.tool if exchange else ""},
-            related=(
-                ("first copy", original),
-                *(("another copy", other) for _, other, _, _ in found if other is not quote),
-            ),
-            waste=Waste.total(thread.waste(one.block, count, beside=source) for one, _, _, count in found),
-            tool=copy.block.name if exchange else None,
-            advisory=verdict == "weak",
-        )
-
-
-class _Judge:
+class Judge:
     def __init__(self, thread: MeasuredThread, options: Options) -> None:
         self._thread, self._options = thread, options
         self._exchanges = exchanges(thread)
         self._writes = _Writes(thread, options.files)
+        typed = (any(span.typed for span in thread.spans[block]) for block in thread.stays)
+        self._turns = dict(zip(thread.stays, accumulate(typed), strict=True))
 
     def verdict(self, copy: Copy) -> Verdict:
         result, earlier = self._exchanges.get(copy.block), self._exchanges.get(copy.source)
         if copy.block.provider_run:
             return None
         if copy.block.role == "assistant":  # a model that quotes injects nothing
-            return "fault" if copy.is_whole and copy.source.role == "assistant" else None
-        if result is None:
-            return self._in_a_message(copy)
+            return "weak" if copy.is_whole and copy.source.role == "assistant" else None
+        if result is None:  # agents without native tool calls report failures in the user's role
+            return "weak" if self._options.failures.failed(copy.block) else self._in_a_message(copy)
         if (
             self._options.failures.failed(copy.block)
             or self._likeness(copy) < self._options.min_result_likeness
@@ -127,6 +88,8 @@ class _Judge:
     def _between_results(self, copy: Copy, result: Exchange, earlier: Exchange) -> Verdict:
         ours, theirs = _file_names(result.call), _file_names(earlier.call)
         is_command = self._runs_commands(result)
+        if not (is_command or self._reads(result)) and self._is_fresh_data(copy):
+            return "weak" if copy.share > 0.8 else None
         if copy.is_whole:  # two commands may happen to print the same
             return (
                 "weak"
@@ -150,6 +113,12 @@ class _Judge:
         if max(copy.share, source_share) >= _MOST or "retrieval" in self._thread.sections_of(copy.source):
             return "fault"
         return None if self._runs_commands(result) else "weak"
+
+    def _is_fresh_data(self, copy: Copy) -> bool:
+        """A few records, fetched again for a new question, might have changed."""
+        is_few = self._thread.tokens[copy.block] < 2 * self._options.warn_from_tokens
+        is_json = copy.block.text.startswith(("{", "["))
+        return is_few and is_json and self._turns[copy.block] != self._turns[copy.source]
 
     def _reads(self, exchange: Exchange) -> bool:
         return exchange.call is not None and self._options.files.reads(exchange.call)
@@ -189,11 +158,6 @@ def _request(call: Block | None) -> str:
 def _is_prose(quote: Quote) -> bool:
     text = quote.block.text[quote.start : quote.end][:2000]
     return sum(character.isalpha() or character == " " for character in text) > 0.8 * len(text)
-
-
-def _is_a_passage(text: str) -> bool:
-    """One long path or address is not."""
-    return len(text) > 1000 or not text.isascii() or len(text.split(maxsplit=8)) > 8
 
 
 def _file_names(call: Block | None) -> set[str]:
