@@ -71,7 +71,9 @@ class Judge:
         if copy.block is copy.source and self._likeness(copy) < self._options.min_result_likeness:
             return None  # entries of one pattern
         if span.section == "history" and copy.block is copy.source:
-            return "fault" if copy.share > 0.1 and self._likeness(copy) > _EXACT else "weak"
+            # Pasted code and logs repeat themselves, so more of them has to be a copy.
+            least = 0.1 if _is_prose(copy.quote(copy.passages[0])) else 0.4
+            return "fault" if copy.share > least and self._likeness(copy) > _EXACT else "weak"
         # The agent's author cannot mend a person who quotes the answer, or a line of output.
         is_quoted = copy.source.role == "assistant" or (copy.source in self._exchanges and copy.share < 0.3)
         return "weak" if span.typed and is_quoted else "fault"

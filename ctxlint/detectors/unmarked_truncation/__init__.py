@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
-
 from ctxlint.detectors.shared.hit import Hit, Quote
 from ctxlint.detectors.shared.tool_use import Exchange, exchanges
 from ctxlint.detectors.unmarked_truncation import endings
