@@ -98,6 +98,7 @@ class _ThreadMeter:
         estimates = ledger.sections()
         estimated = max(1, round(sum(estimates.values())))
         changes = find_changes(before.call, call, kept, model) if before else []
+        is_incomplete = self.thread.partial and call.answered
         measured = MeasuredCall(
             call=call,
             model=model,
@@ -105,7 +106,7 @@ class _ThreadMeter:
             kept=kept,
             estimated=estimated,
             sections=self._sections(estimates, estimated, call),
-            uncounted=ledger.uncounted(),
+            uncounted=ledger.uncounted() + ("what the log leaves out",) * is_incomplete,
             cache=self._shared.cache.use(ledger, changes) if self.thread.verbatim else CacheUse(),
         )
         self._calls.append(_with_losses_and_cost(measured, before, changes, ledger))

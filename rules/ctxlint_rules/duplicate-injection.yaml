@@ -24,7 +24,7 @@ message: a passage of {tokens:,} tokens is in the request {times:,} times
 fix: inject it once, and refer to that copy afterwards
 variants:
   result:
-    message: "{tool} returns {tokens:,} tokens that the request already holds"
+    message: "{tool} returns text that the request already holds, {tokens:,} tokens in all"
     fix: answer with a short "unchanged" note, or leave out what was returned before
 why: >-
   Each copy is paid for on every later call, and adds nothing. Passages are compared without their

@@ -28,7 +28,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             if copy.is_whole:
                 break
     for (source, verdict), found in by_source.items():
-        copy, quote, original, tokens = max(found, key=lambda entry: entry[3])
+        copy, quote, original, longest = max(found, key=lambda entry: entry[3])
         exchange = exchanges(thread).get(copy.block)
         waste = Waste.total(thread.waste(one.block, count, beside=source) for one, _, _, count in found)
         # An agent that looks at a few lines again is not worth a failed gate.
@@ -38,7 +38,11 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             at=quote,
             call=copy.call,
             variant="result" if exchange else None,
-            values={"tokens": tokens, "times": len(found) + 1, "tool": exchange.tool if exchange else ""},
+            values={
+                "tokens": waste.size if exchange else longest,
+                "times": len(found) + 1,
+                "tool": exchange.tool if exchange else "",
+            },
             related=(
                 ("first copy", original),
                 *(("another copy", other) for _, other, _, _ in found if other is not quote),

@@ -57,7 +57,7 @@ function findingCard(finding, label, actions) {
     el("p", {}, `Fix: ${finding.fix}`),
     el("p", { class: "quiet" }, [finding.detail, finding.stake].filter(Boolean).join("; ")),
     el("p", { class: "quiet" }, link(finding.where, open), finding.related.slice(0, 8).map((one) =>
-      link(`${one.label}, call ${one.location.call}`, () => actions.openPlace(one.location)))));
+      link(`${one.label}: ${one.location.message ? `message ${one.location.message}` : `call ${one.location.call}`}`, () => actions.openPlace(one.location)))));
 }
 
 function overview(openFile) {
