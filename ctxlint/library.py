@@ -61,6 +61,9 @@ def assert_clean(
     report = _audit(source, config, fail_on=fail_on, model=model, window=window, select=select, ignore=ignore)
     if report.failing:
         raise AssertionError(_readable(report.failing))
+    if not report.rules_run or (select is not None and report.skipped):
+        reasons = "; ".join(f"{one.rule}: {one.reason}" for one in report.skipped)
+        raise AuditError(f"not checked: {reasons or 'no rule is selected'}")
     return report
 
 
@@ -81,6 +84,9 @@ def assert_budget(
         raise AuditError("a reserve needs a window; pass model or window")
     if report.findings:
         raise AssertionError(_readable(report.findings))
+    for call in (call for call in report.calls if "unrecorded" in call.sections):
+        if missing := [name for name in ("system", "tools") if name in budget and name not in call.sections]:
+            raise AuditError(f"not checked: the recording leaves out {' and '.join(missing)}")
     return report
 
 
@@ -89,6 +95,8 @@ def _audit(source: Auditable, config: ConfigPath, *, is_strict: bool = False, **
         if (names := flags.get(key)) is not None:
             flags[key] = [names] if isinstance(names, str) else list(names)
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else None
+    if path and path.lstrip().startswith(("{", "[")):
+        raise AuditError("a string is taken as a path; pass the parsed JSON")
     try:
         plan = Planner(convert(flags, Choices, "arguments"), Path(config) if config else None).plan(
             path or "-"

@@ -155,7 +155,7 @@ def own_rule(detector, options, message="found in {name}"):
         ),
         (
             "limit",
-            "{tools: [search], sections: [tool_results], each: block, max: 10}",
+            "{tools: ['sea*'], sections: [tool_results], each: block, max: 10}",
             "{tools: [other], each: block, max: 10}",
         ),
     ],
@@ -178,6 +178,7 @@ def test_a_users_own_rule(detector, hit, miss):
         ),
         (("limit", "{max: 5, measure: share}"), "options: `max` is a share here"),
         (("pattern", "{}"), "options: give `patterns` or `phrases`"),
+        (("limit", "{max: 1}", "{amount:d}"), "message: cannot fill"),
         (("limit", "{max: 1}", "{tokens}"), "message: cannot fill 'tokens'"),
     ],
 )

@@ -54,6 +54,13 @@ def test_assert_budget():
         (lambda: ctxlint.assert_clean("missing.json"), "no such file"),
         (lambda: ctxlint.assert_clean([]), "not a transcript"),
         (lambda: ctxlint.assert_clean({"messages": iter([user("Hi")])}), "pass a list"),
+        (
+            lambda: ctxlint.assert_clean('[{"role": "user"}]'),
+            "^a string is taken as a path; pass the parsed JSON$",
+        ),
+        (lambda: ctxlint.assert_clean([user("Hi")], select=["context-overflow"]), "no model is named"),
+        (lambda: ctxlint.assert_clean([user("Hi")], select=[]), "no rule is selected"),
+        (lambda: ctxlint.assert_budget(FIXTURES / "formats/pi.jsonl", system=1), "leaves out system"),
         (lambda: ctxlint.assert_budget([user("Hi")]), "give a budget"),
         (lambda: ctxlint.assert_budget([user("Hi")], sytem=5), "did you mean `system`"),
         (lambda: ctxlint.assert_budget([user("Hi")], reserve=5), "needs a window"),

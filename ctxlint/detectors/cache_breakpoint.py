@@ -10,6 +10,8 @@ from ctxlint.measure.cache import LOOK_BACK
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 from ctxlint.model import Call
 
+_FRAMING = 32  # tokens that stay unread even with good markers
+
 
 class Options(BaseOptions):
     max_markers: int
@@ -29,17 +31,20 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             values=values,
             waste=waste,
         )
+    yield from _shared_prompt(thread, options)
     faults: dict[str, list[tuple[MeasuredCall, int]]] = defaultdict(list)
+    most: dict[str, int] = defaultdict(int)
     for before, call in pairwise(thread.calls):
         unread = call.stable - call.read
-        if (
-            _needs_markers(call)
-            and unread >= options.min_lost_tokens
-            and (fault := _fault(before, call, options))
-        ):
+        if _needs_markers(call) and unread > _FRAMING and (fault := _fault(before, call)):
             # What a changed prefix loses is counted in that finding.
             faults[fault].append((call, max(0, unread - sum(change.lost for change in call.changes))))
+            most[fault] = max(
+                most[fault], min(unread, call.stable - _head(call)) if fault == "history" else unread
+            )
     for fault, losses in faults.items():
+        if most[fault] < options.min_lost_tokens:
+            continue
         call = losses[0][0]
         yield Hit(
             cause=fault,
@@ -51,18 +56,44 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         )
 
 
+def _shared_prompt(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
+    """Separate one-shot calls could share a cached prompt, if they come often enough."""
+    call = thread.calls[0]
+    if (
+        len(thread.calls) == 1
+        and call.call.system
+        and _needs_markers(call)
+        and not (call.call.breakpoints or call.read)
+    ):
+        sharing = thread.calls_by_prompt[call.call.system[0].text]
+        is_worth_it = _head(call) >= max(options.min_lost_tokens, call.model.traits.cache_minimum)
+        if is_worth_it and len(sharing) > 2 and sharing[0] is not call.call:
+            at, waste = _last_marked(call.call), call.missed(_head(call))
+            yield Hit(
+                cause="shared",
+                variant="shared",
+                at=at,
+                values={"calls": len(sharing)},
+                waste=waste,
+                advisory=True,
+            )
+
+
+def _head(call: MeasuredCall) -> int:
+    return call.sections.get("tools", 0) + call.sections.get("system", 0)
+
+
 def _needs_markers(call: MeasuredCall) -> bool:
     return call.model.traits.cache_markers and call.call.api is not None
 
 
-def _fault(before: MeasuredCall, call: MeasuredCall, options: Options) -> str | None:
+def _fault(before: MeasuredCall, call: MeasuredCall) -> str | None:
     if not before.call.breakpoints and not call.call.breakpoints:
         wrote = call.call.usage and call.call.usage.cache_write
         return None if reported_read(call) or wrote else "none"  # a gateway may add markers
     marked, now_marked = _in_history(before.call), _in_history(call.call)
     if not marked and not now_marked:
-        head = sum(call.sections.get(name, 0) for name in ("tools", "system"))
-        return "history" if call.stable - max(head, call.read) >= options.min_lost_tokens else None
+        return "history"
     if not marked or call.cache.expired:
         return None
     if [change.kind for change in call.changes] == ["replaced"] and marked[-1] >= call.kept:

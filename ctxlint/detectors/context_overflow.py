@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
-from ctxlint.measure.measured import MeasuredThread, Waste
+from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 
 
 class Options(BaseOptions):
@@ -11,18 +11,20 @@ class Options(BaseOptions):
 
 
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
-    for call in thread.calls:
-        settings, traits = call.call.settings, call.model.traits
-        if not call.window or call.call.answered or settings.auto_truncate:
-            continue
-        output = (settings.max_output or 0) if traits.output_counts else 0
-        if (excess := call.total + output - call.window) > 0:
-            yield Hit(
-                cause="overflow",
-                call=call,
-                at=Quote.newest_in(call),
-                variant=None if call.total > call.window else "with_output",
-                values={"input": call.total, "output": output, "window": call.window},
-                waste=Waste.of_size(excess),
-                advisory=excess < options.margins.get(traits.counting, 0) * call.total,
-            )
+    at_risk = (c for c in thread.calls if c.window and not (c.call.answered or c.call.settings.auto_truncate))
+    call = max(at_risk, key=_excess, default=None)
+    if call and call.window and (excess := _excess(call)) > 0:
+        yield Hit(
+            cause="overflow",
+            call=call,
+            at=Quote.newest_in(call),
+            variant=None if call.total > call.window else "with_output",
+            values={"input": call.total, "output": call.call.settings.max_output or 0, "window": call.window},
+            waste=Waste.of_size(excess),
+            advisory=excess < options.margins.get(call.model.traits.counting, 0) * call.total,
+        )
+
+
+def _excess(call: MeasuredCall) -> int:
+    output = (call.call.settings.max_output or 0) if call.model.traits.output_counts else 0
+    return call.total + output - (call.window or 0)

@@ -11,7 +11,7 @@ from ctxlint.detectors.shared.scope import Scope
 from ctxlint.detectors.shared.tool_use import name_words
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 
-SAMPLE_VALUES = {"name": "", "amount": 1, "max": 1}
+SAMPLE_VALUES = {"name": "", "amount": 0.5, "max": 0.5}
 
 
 class Options(Scope, kw_only=True):

@@ -39,6 +39,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     for call in thread.calls:
         for change in (change for change in call.changes if change.kind == "compacted"):
             summaries = [block for block in call.call.history[call.kept :] if block.kind == "summary"]
+            summaries = summaries or [one.after for one in call.changes if one.kind == "system" and one.after]
             if summaries and not any(summary.opaque_length for summary in summaries):
                 yield from _losses(thread, call, summaries[-1], change.dropped, options)
 

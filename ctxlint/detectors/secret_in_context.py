@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.detectors.shared.secrets import SecretWords, find_secrets
 from ctxlint.measure.measured import MeasuredThread, Waste
+from ctxlint.model import Block
 
 
 class Options(BaseOptions):
@@ -26,9 +27,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
                     at=Quote(block, secret.start, secret.end),
                     values={
                         "kind": secret.kind.name,
-                        "where": _WHERE.get(block.kind, "a {role} message").format(
-                            role=block.role, tool=block.name or "a tool"
-                        ),
+                        "where": _where(block),
                     },
                     waste=Waste.of_size(thread.count(value)),
                     tool=block.name if is_tool else None,
@@ -37,8 +36,8 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             judged.update(place)
 
 
-_WHERE = {
-    "tool": "the definition of {tool}",
-    "tool_call": "the arguments of {tool}",
-    "tool_result": "a result of {tool}",
-}
+def _where(block: Block) -> str:
+    parts = {"tool": "the definition", "tool_call": "the arguments", "tool_result": "a result"}
+    if block.kind in parts:
+        return f"{parts[block.kind]} of {block.name or 'a tool'}"
+    return "the model's reply" if block.role == "assistant" else f"a {block.role} message"

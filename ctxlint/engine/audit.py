@@ -72,6 +72,7 @@ def audit_recording(
         findings=FindingWriter(relative(recording.path), numbers, _depths(main), redactor).write(
             outcome.by_cause, locator
         ),
+        rules_run=len(outcome.ran),
         skipped=tuple(Skipped(rule, reason) for rule, reason in skipped.items()),
         notices=recording.notices,
         totals=totals,

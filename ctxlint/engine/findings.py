@@ -125,7 +125,8 @@ class FindingWriter:
 def _largest_in_a_thread(hits: Sequence[ThreadHit]) -> int:
     sizes = Counter[MeasuredThread]()
     for thread, hit in hits:
-        sizes[thread] += hit.waste.size
+        # Quoted blocks can share a request. Hits on whole calls cannot.
+        sizes[thread] = sizes[thread] + hit.waste.size if hit.at else max(sizes[thread], hit.waste.size)
     return max(sizes.values())
 
 

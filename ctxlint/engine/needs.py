@@ -43,7 +43,7 @@ def _markers(thread: "MeasuredThread") -> str | None:
 
 
 def _several_calls(thread: "MeasuredThread") -> str | None:
-    return None if len(thread.calls) > 1 else "only one call recorded"
+    return None if len(thread.calls) > 1 else "no conversation has a second call"
 
 
 def _system(thread: "MeasuredThread") -> str | None:

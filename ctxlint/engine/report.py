@@ -130,7 +130,7 @@ class Totals(Struct, frozen=True):
         calls = list(reported_calls)
         # What the provider reported outranks what was replayed.
         reported = [call for call in calls if call.cache.reported_read is not None]
-        known = reported or [call for call in calls if call.cache.read is not None]
+        known = reported or (calls if all(call.cache.read is not None for call in calls) else [])
         priced = [call for call in calls if call.cost is not None]
         return cls(
             calls=len(calls),
@@ -190,6 +190,7 @@ class FileReport(Struct, frozen=True):
     error: str | None = None
     threads: tuple[ThreadReport, ...] = ()
     findings: tuple[Finding, ...] = ()
+    rules_run: int = 0
     skipped: tuple[Skipped, ...] = ()
     notices: tuple[str, ...] = ()
     totals: Totals | None = None

@@ -151,4 +151,5 @@ class _YamlText:
             if index < 0:
                 return start
         end = self._line_starts[min(node.end_mark.line, len(self._line_starts) - 1)] + node.end_mark.column
-        return index if index <= end else start
+        lead = node.value[offset : word.start()]
+        return start if index > end else index - len(lead) * self._text.endswith(lead, 0, index)

@@ -1,16 +1,20 @@
 """Groups whole requests into threads, so that each call is compared only with its true predecessor."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from ctxlint.model import Block, Call, History, Route, Thread
+from ctxlint.readers.apis.summaries import SUMMARY_OPENING
 from ctxlint.readers.conversation import ToolNames
 from ctxlint.strings import shared_start
 
 _CANDIDATES = 8  # threads tried for each clue, which keeps 10,000 look-alike conversations linear
+_SENTENCE_BREAK = re.compile(r"\s*\n\s*|(?<=\.) |(?<=。)(?=.)")
 
 
 class Request(Struct):
@@ -109,6 +113,8 @@ class Threads:
         if thread is None:
             thread = OpenThread(request, self._texts)
             self.open.append(thread)
+        elif _compacts(thread, request.call):
+            request.call = replace(request.call, compacted=True)
         thread.add(request.call)
         if request.standalone:
             return
@@ -133,7 +139,7 @@ class Threads:
             return next((t for t in continued if _prompt(t.calls[-1]) == _prompt(call)), continued[0])
         if request.previous_id and not self._by_reply:
             return next(iter(candidates), None)
-        return next((thread for thread in candidates if _compacts(thread, history)), None)
+        return next((t for t in candidates if _compacts(t, call) or _keeps_only_the_last_turn(t, call)), None)
 
 
 def _prompt(call: Call) -> str:
@@ -152,7 +158,14 @@ def _same_agent(before: Call, call: Call) -> bool:
         return False
     shared_lines = set(old.splitlines()) & set(new.splitlines())
     shared = max(sum(map(len, shared_lines)), _shared_ends(old, new))
-    return same_tools or shared >= min(200, 0.4 * min(len(old), len(new)))
+    # A short prompt may be all but lost among the documents that are put into it.
+    same_end = bool(old and new) and any(_sentences(old)[end] == _sentences(new)[end] for end in (0, -1))
+    return same_tools or same_end or shared >= min(200, 0.4 * min(len(old), len(new)))
+
+
+def _sentences(prompt: str) -> list[str]:
+    """Those at its two ends."""
+    return _SENTENCE_BREAK.split(f"{prompt[:300]}\n{prompt[-300:]}".strip())
 
 
 def _continues(thread: OpenThread, call: Call, history: list[Block], clues: list[Hashable]) -> bool:
@@ -184,7 +197,8 @@ def _goes_on(asked: Sequence[Block], rest: Sequence[Block]) -> bool:
 
 def _related(old: str, new: str) -> bool:
     short, long = sorted((old, new), key=len)
-    return short == long or (len(short) >= 6 and short in long) or _shared_ends(old, new) >= 0.9 * len(long)
+    is_inside = short in long and (len(short) >= 6 or long.startswith(short) or short in long[-40:])
+    return is_inside or _shared_ends(old, new) >= 0.9 * len(long)
 
 
 def _shared_ends(old: str, new: str) -> int:
@@ -192,7 +206,23 @@ def _shared_ends(old: str, new: str) -> int:
     return min(shared, len(old), len(new))
 
 
-def _compacts(thread: OpenThread, history: list[Block]) -> bool:
-    summaries = [block for block in history[:5] if block.kind == "summary"]
-    shrank = len(history) < len(thread.calls[-1].history) and thread.anchor is not None
-    return shrank and any(not thread.has_seen(summary) for summary in summaries)
+def _keeps_only_the_last_turn(thread: OpenThread, call: Call) -> bool:
+    asked = [block.text for block in thread.after_anchor]
+    opening = [block.text for block in takewhile(lambda block: block.role != "assistant", call.history)]
+    return (
+        asked == opening
+        and len("".join(asked).encode(errors="replace")) >= 6
+        and len(opening) < len(call.history)
+    )
+
+
+def _compacts(thread: OpenThread, call: Call) -> bool:
+    """Whether the history shrank and a new summary came, as a message or as a part of the system prompt."""
+    before = thread.calls[-1]
+    if len(call.history) >= len(before.history) or thread.anchor is None:
+        return False
+    if any(block.kind == "summary" and not thread.has_seen(block) for block in call.history[:5]):
+        return True
+    old, new = _prompt(before), _prompt(call)
+    last_changed = new[: len(new) - shared_start(old[::-1], new[::-1])]
+    return old != new and any(map(SUMMARY_OPENING.match, last_changed.splitlines()))

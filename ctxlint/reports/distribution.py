@@ -18,14 +18,16 @@ def add_distribution(page: Page, files: Sequence[FileReport], pinned: Sequence[F
     threads = [thread for file in files for thread in file.threads]
     main = max(threads, key=lambda thread: thread.largest.total)
     totals = Totals.of(call for thread in threads for call in thread.calls)
+    models = {call.model for thread in threads for call in thread.calls}
+    which = f", on {main.model}" if len(models) > 1 and main.model else ""
     page.gap()
     facts = [
         files[0].path if len(files) == 1 else counted(len(files), "file"),
-        main.model or "no model named",
+        counted(len(models), "model") if len(models) > 1 else main.model or "no model named",
         counted(totals.calls, "call") + (f" in {len(threads):,} threads" if len(threads) > 1 else ""),
     ]
     page.wrapped(text="  ".join(facts), style="bold")
-    page.wrapped(text=f"largest: {size_of(main.largest, main.counting)}", hang="  ")
+    page.wrapped(text=f"largest: {size_of(main.largest, main.counting)}{which}", hang="  ")
     page.wrapped(text=f"in all:  {cost_summary(totals)}", hang=" " * 9)
     page.gap()
     sections = combined_sections(files)
@@ -77,7 +79,7 @@ def _add_sections(page: Page, sections: dict[Section, int], remarks: dict[Sectio
 
 
 def _remarks(file: FileReport) -> dict[Section, str]:
-    remarks: dict[Section, str] = {"unrecorded": "billed, but not in the log"}
+    remarks: dict[Section, str] = {"unrecorded": "billed, but not recorded"}
     duplicated: dict[Section, int] = {}
     for finding in file.findings:
         if (

@@ -30,7 +30,7 @@ def render(
     for finding, _, _ in marks[None]:
         add_heading(page, finding)
     if (unrecorded := call.sections.get("unrecorded", 0)) and (not sections or "unrecorded" in sections):
-        _add_rule(page, "unrecorded", ["billed, but not in the log", counted(unrecorded, "token")], 0, call)
+        _add_rule(page, "unrecorded", ["billed, but not recorded", counted(unrecorded, "token")], 0, call)
     shown = 0
     for number, piece, section, (start, end), (position, tokens) in _stretches(file.context, call):
         if sections and section not in sections:

@@ -81,7 +81,7 @@ def cost_summary(totals: Totals) -> str:
         unpriced = (
             f" without {counted(totals.unpriced_calls, 'unpriced call')}" if totals.unpriced_calls else ""
         )
-        parts.append(f"about {dollars(totals.cost)}{unpriced}")
+        parts.append(f"about {dollars(totals.cost)}{unpriced}".replace("about <", "under "))
         if totals.stable_cost is not None and totals.stable_cost < 0.98 * totals.cost:
             parts[-1] += f" ({dollars(totals.stable_cost)} with a stable, cached prefix)"
     return ", ".join(parts)
@@ -101,7 +101,11 @@ def closing_line(report: Report) -> str:
     unread = len(report.files) - len(checked)
     verdict = tally(report.findings) + (f" in {len(checked):,} files" if len(checked) > 1 else "")
     parts = [
-        verdict if checked else "Nothing was checked",
+        verdict
+        if any(file.rules_run for file in checked)
+        else "No rule ran"
+        if checked
+        else "Nothing was checked",
         known and f"{known:,} known from the baseline",
         suppressed and f"{counted(len(suppressed), 'suppression')} used",
         unread and f"{counted(unread, 'file')} could not be read",

@@ -36,6 +36,7 @@ options:
       - '\bnever ?mind\b|\b(?:don.?t|do not) (?:worry|bother|mind|know|think|see|understand|remember|get it|care|have|seem|need|work|match|exist|look|like)\b|\bmust (?:have (?:been|\w+ed|\w+en|left|lost|got)|say|admit|be (?:a|an|the|why|some\w*|nice|hard|tired))\b|\b(?:as|like|not|almost|nearly) always\b|better late than never'
       - '^\W*(?:\w+, )?(?:I|I.ve|I.d|I.m|he|she|they|it|this|that|which)(?: \w+){0,2} (?:never|always|ever|don.?t|do not|must|ha(?:s|ve) to|cannot be)\b(?: (?:[^w]|w[^a])\w*).*'
       - '\b(?:never|always) (?:\w+ed|been|had|saw|seen|knew|thought|heard|got|came|went|was|were|did|\w+[^su]s)\b.*|\b(?:said|says|told (?:me|us)|used to|wrote|reads|states)\b.*'
+      - '^\W*(?:from now on|going forward|in future),? I(?:.ll|.m| will| am| work| can)\b.*|(?:从现在[起开]始?|今后|以后)[，,]?我(?:会|就|将|在|要).*'
       - '不得不|不得了|不得已|怪不得|舍不得|恨不得|巴不得|记不得|要不要|能不能|可不可以?|不要紧|不可能|不可思议|别担心|别客气|别的|别人|别名|不能不|不能用了?|(?:我|他|她)(?:们)?(?:以前|之前|当时|从来|一直|小时候|记得).*|(?:说过|说|写着|写道)[，：:].*|.*[吗呢么][。]?$'
     this_turn:
       - '\b(?:for now|right now|this time|this once|just now|for the moment|yet|(?:for|in|on) (?:just )?(?:this|that|your next|the next) (?:one|answer|reply|response|message|question|turn|step|request|list|summary))\b'

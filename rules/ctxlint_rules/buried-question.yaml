@@ -6,7 +6,7 @@ detector: buried_question
 options:
   min_tokens: 2000
 message: "{tokens:,} tokens of injected material follow the {what}"
-fix: put documents and reminders ahead of the {what}, or repeat the question after them
+fix: put documents and reminders ahead of it, or repeat the question after them
 why: A model acts best on what it read last.
 examples:
   bad: [{role: user, content: "Can I return a kettle?\n<context><2500 tokens of notes></context>"}]

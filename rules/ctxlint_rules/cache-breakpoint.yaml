@@ -20,6 +20,10 @@ variants:
   out_of_reach:
     message: more blocks were added in one call than the {reach} that a cache read looks back over
     fix: keep a second marker where the previous call had its last one
+  shared:
+    message: "{calls:,} separate calls share a long prompt, and it has no cache marker"
+    detail: ""
+    fix: put a cache marker at the end of the system prompt, if such calls come minutes apart
   too_many:
     message: the request has {markers} cache markers, and the provider refuses more than {most}
     detail: ""

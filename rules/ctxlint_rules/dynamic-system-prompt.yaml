@@ -23,7 +23,9 @@ options:
         - '\A\W{0,4}(?:\(?\w{2,12}\)?\W{1,3}){0,2}1\d{9}(?:\d{3})?\b'
     - holds: the present time
       ticks: true
-      label: '^[\[(<]?20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\w.:+ -]{0,16}[\])>]?$'
+      label:
+        - '^[\[(<]?20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\w.:+ -]{0,16}[\])>]?$'
+        - '\A\[(?:20\d\d-\d\d-\d\d[T ])?\d\d?:\d\d:\d\d[^\]\n]{0,16}\]'
     - holds: a per-request id
       label:
         - '\b(?:request|req|trace|message|msg|correlation|turn|invocation|call|span)[ _-]?(?:id|uuid)\b|\bnonce\b|\bcch='

@@ -9,7 +9,7 @@ options:
   compaction_slack: 0.05  # an agent that compacts before it is this much further gets a note
 message: input passes {share:.0%} of the {window:,}-token window, and peaks at {peak:,} ({peak_share:.0%}) in call {peak_call}
 detail: "the largest sections are {sections}"
-fix: shrink the largest section, or compact before the input reaches {share:.0%}
+fix: shrink the largest section, or compact before the input reaches its budget
 why: >-
   The reply, its reasoning and the next tool results need room too, and answers get worse well before
   the window is full. A share of about 0.6 suits multi-step agents, and 0.9 one-shot answers.

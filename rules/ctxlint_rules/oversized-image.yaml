@@ -8,7 +8,7 @@ options:
   many_images: 20  # past this many in a request, Claude's limit falls to the next figure
   limit_with_many: 2000
 message: an image of {width:,} x {height:,} px passes the provider's limit of {limit:,} px
-fix: shrink images to {useful:,} px on the long side before they enter the history
+fix: shrink images to about 1,500 px on the long side before they enter the history
 variants:
   large:
     message: an image of {width:,} x {height:,} px would take {saving:,} fewer tokens at {useful:,} px

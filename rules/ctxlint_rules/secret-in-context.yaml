@@ -9,7 +9,7 @@ options:
       - {name: a private key, pattern: '-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr])*((?:(?:[A-Za-z-]+: [^\n\\]*|\d*[\t→]?[A-Za-z0-9+/=]{16,})(?:\s|\\+[nr])*)+[A-Za-z0-9+/=]*)'}
       - {name: an Anthropic API key, pattern: '(?-i)sk-ant-[a-z]{3,6}\d\d-[\w-]{40,}'}
       - {name: an OpenAI API key, pattern: '(?-i)sk-(?:proj|svcacct|admin)-[\w-]{40,}'}
-      - {name: a model provider's API key, pattern: '(?-i)\b(?:sk-(?:or-v1-)?|gsk_|xai-|pplx-|hf_|r8_|tvly-(?:dev-)?|lsv2_pt_)[A-Za-z0-9]{32,}\w*|\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b'}
+      - {name: a model provider's API key, pattern: '(?-i)(?:sk-(?:or-v1-)?|gsk_|xai-|pplx-|hf_|r8_|tvly-(?:dev-)?|lsv2_pt_)[A-Za-z0-9]{32,}\w*|\b[0-9a-f]{32}\.[A-Za-z0-9]{16}\b'}
       - {name: a Google API key, pattern: '(?-i)AIza[\w-]{35}|GOCSPX-[\w-]{28}|ya29\.[\w-]{50,}'}
       - {name: an AWS access key, pattern: '(?-i)AKIA[A-Z0-9]{16}\b'}
       - {name: an AWS secret key, pattern: 'secret_?access_?key[\\"'' ]{0,4}[:=][\\"'' ]{0,4}([A-Za-z0-9+/]{40})'}
@@ -17,13 +17,19 @@ options:
       - {name: a GitHub token, pattern: '(?-i)gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}'}
       - {name: a Slack token, pattern: '(?-i)(xox[abeprs]-\d[A-Za-z0-9-]{20,})|hooks\.slack\.com/services/T\w+/B\w+/(\w{20,})'}
       - {name: a service token, pattern: '(?-i)[sr]k_live_[A-Za-z0-9]{20,}|whsec_[A-Za-z0-9]{28,}|glpat-[\w-]{20,}|npm_[A-Za-z0-9]{36}|pypi-AgE[\w-]{50,}|SG\.[\w-]{22}\.[\w-]{43}|shpat_[0-9a-f]{32}'}
-      - {name: a bearer token, pattern: '\bbearer ([\w.~+/-]{24,}=*)'}
+      - {name: a bearer token, pattern: 'bearer(?: |%20)([\w.~+/-]{24,}=*)'}
+      - {name: a basic authorization, pattern: 'authorization\W{1,6}basic ([\w+/]{12,}=*)'}
       - {name: a password in a URL, random: false, pattern: '://[^\s/:@"''<>\\]{0,64}:([^\s/"''<>\\]{3,128})@[\w\[]'}
       - {name: a credential, pattern: '(?-i)(?:API_?KEY|SECRET(?:_KEY)?|_TOKEN|PASSWORD|ACCESS_KEY)(?:=|: )[\\"'']{0,3}([A-Za-z0-9][\w+/=.!@#%^&*-]{15,})'}
       - {name: what may be a signed token, certainty: weak, pattern: '(?-i)eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}'}
       - {name: what may be a credential, certainty: weak, pattern: '(?:api[_ -]?key|secret(?:_?key)?|(?:access|auth|refresh)[_ -]?token|password|密码|密钥|令牌)[\\"'' ]{0,4}(?:[:=：是为]|is )[\\"'' ]{0,4}([\w+/!@#%^&*-]{16,}=*)'}
-      - {name: a key, certainty: masked, pattern: '(?-i)\b(?:sk[-_]|gh[pousr]_|github_pat_|AKIA|ASIA|AIza|xox[abeprs]-)[\w-]{12,}'}
-      - {name: a password, certainty: masked, random: false, pattern: '(?:passw(?:or)?d|密码)[\\"'' ]{0,4}(?:[:=：是为]|is )[\\"'' ]{0,4}([!#-&*+./-9?-Z^_a-z~-]{6,})|authorization\W{1,6}basic ([\w+/=]{8,})'}
+      - {name: a key, certainty: masked, pattern: '(?-i)(?:sk[-_]|gh[pousr]_|github_pat_|AKIA|ASIA|AIza|xox[abeprs]-)[\w-]{12,}'}
+      - name: what may be a password
+        certainty: weak
+        pattern: &password
+          - '(?:passw(?:or)?d|\bpwd|密码)[\\"'' ]{0,4}(?:[:=：是为>]|is )[\\"'' ]{0,4}([!#-&*+.0-:?-Z^_a-z~-][!#-&*+./-:?-Z^_a-z~-]{5,})'
+          - '(?:--password |\bcurl .*(?:-u|--user) [\\"'']*[\w.@-]+:)[\\"'']*([^\s\\"'']{6,})'
+      - {name: a password, certainty: masked, pattern: *password}
     placeholders: 'example|your|xxxx|\*\*\*|redacted|placeholder|dummy|fake|sample|changeme|change.me|replace|insert|[_-]here|test[_-]|[_-]test|123456|abcdef|\.\.\.|\A[$%{<\[(]|\{|\p{Han}|\A[A-Z]+(?:_[A-Z]+)+\z'
     common_passwords: '(?:my|db|the|some|super|top)?[_-]?(?:pass(?:w(?:or)?d)?|pwd?|secret|token|key|postgres|root|admin|guest|user|test|foo|bar|baz|x+|x-oauth-basic|none|null|string|\d{1,5})[_-]?\d{0,3}'
 message: "{kind} is in {where}"

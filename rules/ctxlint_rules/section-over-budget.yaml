@@ -6,7 +6,7 @@ detector: section_over_budget
 options:
   budget: {}  # filled from `budget` in the config
 message: "{section} takes {tokens:,} tokens, over its budget of {allowed:,}"
-fix: shrink {section}, or move tokens to it from another section's budget
+fix: shrink that section, or move tokens to it from another section's budget
 variants:
   reserve:
     message: input leaves {left:,} tokens of the window, less than the reserve of {allowed:,}

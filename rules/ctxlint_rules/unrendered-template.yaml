@@ -17,8 +17,8 @@ options:
   # On the same line, these show that the braces are meant.
   about_templates: '\b(?:placeholders?|templates?|variables?|syntax|literal\w*|substitut\w+|replace\w*|interpolat\w+|jinja\d?|handlebars|e\.g|for example|such as|like|format\w*|pattern)\b|占位符|模板|变量|替换|例如|格式'
   # Shortly before a slot, these tell the model to fill it.
-  for_the_model: '\b(?:fill\w*|placeholders?|templates?|format(?:ted)?|form|structure|as follows|examples?|(?:reply|respond|answer|say|write|output|end|start|begin|greet \w+) (?:with|as|exactly))\b|["“][^"”\n]*\z|填写|填入|填充|占位符|模板|格式|示例|话术'
-  code_lines: '/\{|\}/|://|=>|\);|\$\(|\w=\$?\{|^\s*(?:import|export|const|return|def|print|echo) '
+  for_the_model: '\b(?:fill\w*|placeholders?|templates?|format(?:ted)?|form|structure|as follows|examples?|(?:reply|respond|answer|say|write|output|end|start|begin|greet \w+) (?:with|as|exactly))\b|(?:(?:^|[ :(])"|“)[^"”\n]*\z|填写|填入|填充|占位符|模板|格式|示例|话术'
+  code_lines: '\\[a-z]{3,}\{|/\{|\}/|://|=>|\);|\$\(|\w=\$?\{|^\s*(?:import|export|const|return|def|print|echo) '
 message: "{where} has unfilled template slots: {slots}"
 fix: render the template with every variable set, and fail on a missing one
 why: >-

@@ -1,5 +1,7 @@
+import pytest
+
 import ctxlint
-from tests.builders import assistant, chat, run_of, save, system, talk, user
+from tests.builders import assistant, chat, prose, run_of, save, system, talk, user
 
 
 def shape(source):
@@ -43,3 +45,29 @@ def test_one_run_points_into_the_right_file(audit_json):
         save(f"calls/{number}.json", request)
     (finding,) = audit_json("calls", "--one-run")["findings"]
     assert finding["location"]["path"].replace("\\", "/") == "calls/1.json"
+
+
+def test_documents_in_a_short_system_prompt_do_not_split_a_chat():
+    assert shape(run_of(4, lambda n: f"Answer from the notes.\n{prose(400, n)}")) == {"main": [1, 2, 3, 4]}
+
+
+@pytest.mark.parametrize("questions", [["Why?", "How?", "Who?"], ["运费谁出？", "多久？", "能退吗？"]])
+def test_documents_that_leave_a_short_question_do_not_either(questions):
+    run, history = [], []
+    for number, question in enumerate(questions):
+        run.append(chat(history, user(f"{prose(200, number)}\n{question}")))
+        history += [user(question), assistant(prose(20, number))]
+    assert shape(run) == {"main": [1, 2, 3]}
+
+
+def test_a_window_of_one_exchange_is_one_thread():
+    history = talk(5, 30)
+    assert shape([chat(history[max(0, 2 * n - 2) : 2 * n + 1]) for n in range(5)]) == {
+        "main": [1, 2, 3, 4, 5]
+    }
+
+
+def test_a_model_beside_the_body_and_text_under_another_key_are_read():
+    messages = [{"role": "user", "message": prose(100)}]
+    (call,) = ctxlint.audit({"model": "gpt-4", "request": {"messages": messages}}).calls
+    assert (call.window, call.estimated_tokens > 100) == (8192, True)

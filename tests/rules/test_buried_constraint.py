@@ -36,6 +36,7 @@ def test_a_rule_in_the_middle(rule):
         user("Never mind, I must have misread it. My dad never could tell them apart."),
         user("Don't use a table for this answer."),
         user("The long flights don't fit into my schedule."),
+        user("From now on I'll be working from home."),
         user("Must we always pay in advance?"),
         user("Look at the script.\n```\n# never run this twice on production\n```"),
         user("Here is the manual:\nOperators must always wear gloves."),

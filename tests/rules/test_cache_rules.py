@@ -166,3 +166,10 @@ def test_tools_that_a_search_brought_in_are_no_fault(tool, expected):
     opening = [system(RULES), user("Roll a die.")]
     run = [chat(opening, tools=tools(2)), chat(opening, tool_use(tool, "found"), tools=tools(3))]
     assert levels(run, "unstable-tools") == expected
+
+
+def test_one_shot_calls_that_share_an_unmarked_prompt_get_a_note():
+    def run(is_marked):
+        return [claude([user(prose(9, n))], (), is_marked) for n in range(3)]
+
+    assert (levels(run(False), "cache-breakpoint"), levels(run(True), "cache-breakpoint")) == (["note"], [])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.builders import assistant, chat, findings, levels, save, talk, tool_use, user
+from tests.builders import assistant, chat, findings, levels, save, system, talk, tool_use, user
 
 REFUND = tool_use("issue_refund", '{"refund": "RF-77215"}', order="RN-40817", amount=84.5)
 
@@ -57,3 +57,11 @@ def test_a_repeat_counts_only_once_the_first_is_out_of_sight():
     assert levels(compacted(REFUND, "We talked.", again), "repeated-side-effect") == ["warning"]
     assert levels(compacted(REFUND, "We talked.", refund(order="RN-1")), "repeated-side-effect") == []
     assert levels(chat(REFUND, again), "repeated-side-effect") == []
+
+
+def test_a_summary_may_be_added_to_the_system_prompt():
+    before = chat(system("Be brief."), user("Hello."), talk(2), REFUND, user("Go on."))
+    after = chat(
+        system("Be brief.\n\n## Conversation summary\nWe talked about kettles."), user("Is all done?")
+    )
+    assert levels([before, after], "lossy-summary") == ["warning"]

@@ -28,4 +28,5 @@ def test_the_good_example_is_clean(rule):
 
 def test_the_catalogue_is_whole():
     assert len(builtin_rules()) == 35
+    assert not any("{" in rule.fix for rule in builtin_rules().values())  # the reference prints it unfilled
     assert all(rule.summary and rule.why and rule.group != "own" for rule in builtin_rules().values())

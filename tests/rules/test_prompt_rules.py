@@ -27,6 +27,7 @@ def test_unfilled_slots(prompt):
         [system("Orders are at /orders/{order_id} on the API.")],
         [system("Templates look like this:\n```\nDear {{name}}\n```")],
         [system("Reply in this format:\nOrder {order_id} is {state}.")],
+        [system(r"Write fractions as \frac{{top}}{{bottom}}.")],
         [system("Logs go to ${HOME}. Allergies: None")],
         [user("Why does {{ name }} print nothing in my page?")],
         tool_use("read_file", "Dear {{ name }}"),

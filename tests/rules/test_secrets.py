@@ -27,6 +27,10 @@ SECRETS = {
     "aws": ("AK" + "IA{}", random_key(16, string.ascii_uppercase + "234567")),
     "aws secret": ("aws_secret_access_key = {}", KEY[:40]),
     "github": ("gh" + "p_{}", KEY[:36]),
+    "after an escape": ("\\u4ee4\\u724cgh" + "p_{}", KEY[:36]),
+    "after a terminal code": ("\x1b[1msk-" + "{}\x1b[0m", KEY),
+    "in a query": ("next=%2F%3Fkey%3Dgh" + "p_{}", KEY[:36]),
+    "basic": ("Authorization: Basic {}", KEY[:28]),
     "bearer": ("Authorization: Bearer {}", KEY),
     "url": ("postgres://shop:{}@db.example.com/shop", KEY[:12]),
     "environment": ("PAYMENTS_API_KEY={}", KEY[:32]),
@@ -102,3 +106,20 @@ def test_a_users_own_kind_is_found_and_masked(cli):
     save(".ctxlint.yaml", {"rules": {RULE: {"add": {"secrets": {"kinds": [kind]}}}}})
     result = cli("audit", save("run.json", chat(user(f"shop_{KEY[:20]}"))))
     assert "a shop key is in" in result.output and KEY[:20] not in result.output
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["mysql --password {}", "<password>{}</password>", "Uid=a;Pwd={};", "curl -u bob:{} x", "密码是{}。"],
+)
+def test_a_labelled_password_is_a_note_and_is_masked(form, cli):
+    path = save("run.json", chat(user(form.format("Vq7mZ2kd9xLp"))))
+    assert levels(path, RULE) == ["note"]
+    assert "Z2kd" not in cli("show", path).output
+
+
+def test_a_key_inside_a_word_is_masked_without_a_finding(cli):
+    shown = cli(
+        "show", save("run.json", chat(user(f"token{github_token()} for task-management-and-planning")))
+    ).output
+    assert "token*****" in shown and "task-management-and-planning" in shown and RULE not in shown

@@ -12,6 +12,7 @@ CALL, RESULT = tool_use("find_order", "shipped")
     [
         (chat(user("Hi"), CALL, user("Stop.")), "has no result"),
         (chat(RESULT, user("Well?")), "answers no call"),
+        (chat(user("Hi"), CALL, RESULT, RESULT), "answers no call"),
         (chat(user("Hi"), CALL, user("Wait."), RESULT), "stands between"),
     ],
 )

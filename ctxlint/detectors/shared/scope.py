@@ -1,6 +1,7 @@
 """The part of the context that a general detector looks at."""
 
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 
 from ctxlint.detectors.shared.hit import BaseOptions
 from ctxlint.measure.measured import MeasuredThread
@@ -19,7 +20,9 @@ class Scope(BaseOptions, kw_only=True):
         questions = thread.once(_questions, thread) if "question" in self.sections else ()
         for block in blocks:
             role = None if block.kind == "tool" else block.role  # a definition is nobody's message
-            if (self.roles and role not in self.roles) or (self.tools and block.name not in self.tools):
+            if (self.roles and role not in self.roles) or (
+                self.tools and not any(fnmatchcase(block.name or "", tool) for tool in self.tools)
+            ):
                 continue
             for span in thread.spans[block]:
                 if not self.sections or span.section in self.sections or (span.typed and block in questions):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from ctxlint.detectors.shared.hit import BaseOptions
 from ctxlint.detectors.shared.patterns import Pattern
 
-_KEY_CHARACTER = re.compile(r"(?<!\\)[A-Za-z0-9]")  # `\n` before a key is no part of it
+# A key may follow an escape, a terminal code or a URL's encoding, though each ends in a letter or digit.
+_BOUNDARY = re.compile(r"(?:\A|[^A-Za-z0-9]|\\[nrt]|\\u\w{4}|\\x\w\w|%[0-9A-Fa-f]{2}|\[[\d;]*[mK])\Z")
 _PATTERNED = re.compile(r"(.)\1{5}")
 
 
@@ -49,10 +50,16 @@ def _any_kind(words: SecretWords) -> Pattern:
 
 def _of_kind(text: str, kind: SecretKind, words: SecretWords) -> Iterator[Secret]:
     for start, end in kind.pattern.spans(text, captured=True):
-        if start and _KEY_CHARACTER.match(text, start - 1):
-            continue  # the inside of a word or of a signature
+        # Inside a word or a signature it is no finding, but an exact form is masked all the same.
+        stands_alone = bool(_BOUNDARY.search(text[max(0, start - 16) : start]))
+        if not stands_alone and kind.certainty == "masked":
+            continue
         value = text[start:end]
-        is_fake = words.placeholders.found_in(value[:200]) or words.common_passwords.matches(value)
+        is_fake = (
+            not stands_alone
+            or words.placeholders.found_in(value[:200])
+            or words.common_passwords.matches(value)
+        )
         is_shortened = text.startswith(("...", "…", "***", "("), end)  # or is the name of a function
         yield Secret(
             start, end, kind, not (is_fake or is_shortened) and (not kind.random or _looks_random(value))

@@ -20,6 +20,8 @@ _SPEAKERS: dict[Role, str] = {
 _ROLES = {name: role for role, names in _SPEAKERS.items() for name in names.split()}
 _CONTENT = ("content", "parts", "value", "text")
 _SUBSTANCE = frozenset({*_CONTENT, "tool_calls", "toolCalls", "function_call", "kwargs", "data"})
+_HOME_MADE = ("message", "msg", "utterance")
+_LABELS = ("role", "from", "type", "name", "id", "tool_call_id", "reasoning", "reasoning_content")
 _NEVER_SENT = ("exit", "info", "remove", "_checkpoint", "_usage")
 _MARKERS = ("cache_control", "cachePoint", "prompt_cache_breakpoint")
 _SECONDS = {"s": 1, "m": 60, "h": 3600}
@@ -31,8 +33,14 @@ class Message(Struct):
 
 
 def is_message(value: Any) -> bool:
-    if type(value) is not dict or _SUBSTANCE.isdisjoint(value):
+    if type(value) is not dict:
         return False
+    if _SUBSTANCE.isdisjoint(value):
+        return (
+            "role" in value
+            and _speaker(value) in _ROLES
+            and any(type(value.get(k)) is str for k in _HOME_MADE)
+        )
     if _speaker(value) not in _ROLES:
         return "parts" in value and value.get("role") is None and type(value["parts"]) is list
     # `type` is a common key, so by itself it needs LangChain's content beside it.
@@ -97,7 +105,7 @@ def read_marker(node: Node, position: int) -> list[Breakpoint]:
 
 
 def _read_turn(message: Node, role: Role | None, speaker: str) -> Message:
-    content = message.first(*_CONTENT)
+    content = _longest_text(message) if _SUBSTANCE.isdisjoint(message.value) else message.first(*_CONTENT)
     if speaker == "function_call":  # ShareGPT writes the call as JSON in the text
         read = Message([block for call in content.decoded().each() for block in _call_or_text(call)], [])
     elif role == "tool" and not _holds_results(content):
@@ -115,6 +123,16 @@ def _read_turn(message: Node, role: Role | None, speaker: str) -> Message:
         _add_reasoning_and_calls(message, read)
     read.markers += read_marker(message, len(read.blocks) - 1)
     return read
+
+
+def _longest_text(message: Node) -> Node:
+    """A home-made log may keep the text under any key."""
+    texts = [
+        value for key, value in message.fields().items() if key not in _LABELS and type(value.value) is str
+    ]
+    return message.first(*_HOME_MADE) or max(
+        texts, key=lambda text: len(text.value), default=message.holding(None)
+    )
 
 
 def _add_reasoning_and_calls(message: Node, read: Message) -> None:

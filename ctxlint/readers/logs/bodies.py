@@ -35,7 +35,8 @@ def read_body(collector: Collector, body: Node, messages: Node, holder: Node) ->
     request = to_request(collector, body, messages, reply, holder.label("url") or body.label("api_base"))
     if request is not None:
         time = body.time(*TIMES) or holder.time(*TIMES) or reply.time
-        request.call = replace(request.call, time=time)
+        model = request.call.model or holder.label("model", "modelId", "model_id", "model_name")
+        request.call = replace(request.call, time=time, model=model)
         request.standalone = "custom_id" in holder
         add_request(collector, request, _producer(body, holder) or request.call.api or "")
 
