@@ -1,8 +1,8 @@
 """Tokens by section, with bars, subtotals and the one-line layout map."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate, groupby
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from ctxlint.engine.report import CallReport, FileReport, Finding, Largest, Totals, combined_sections
 from ctxlint.measure.sections import SECTIONS, Section
@@ -101,12 +101,9 @@ def _add_layout(page: Page, largest: Largest, call: CallReport, pinned: Sequence
     width = min(page.width - 12, 100)
     window = call.window if call.window and call.total >= _SHOWS_WINDOW_FROM * call.window else None
     filled = max(1, round(width * call.total / max(call.total, window or 0)))
-    ends = list(accumulate(tokens for _, tokens in largest.layout))
-    if not ends:
+    cells = list(_cells(largest.layout, filled))
+    if not cells:
         return
-    cells = [
-        largest.layout[bisect_right(ends, (cell + 0.5) * ends[-1] / filled)][0] for cell in range(filled)
-    ]
     cells[-1] = largest.layout[-1][0]  # what comes last matters, however short it is
     runs = (
         (SECTION_STYLES[section][0] * len(list(run)), SECTION_STYLES[section][1])
@@ -127,3 +124,22 @@ def _add_layout(page: Page, largest: Largest, call: CallReport, pinned: Sequence
         rows[row : row + 1] = ["".join(rows[row : row + 1]).ljust(column) + mark]
     for text in rows:
         page.line(" " * 10 + text)
+
+
+def _cells(layout: Sequence[tuple[Section, int]], count: int) -> Iterator[Section]:
+    """Each cell goes to the section in it that is most under-drawn, so that short turns keep their share."""
+    size = sum(tokens for _, tokens in layout)  # of a cell, with tokens multiplied by `count` to stay whole
+    owed, room = Counter[Section](), size
+    inside: list[Section] = []
+    for section, tokens in layout:
+        left = tokens * count
+        while left:
+            taken = min(left, room)
+            owed[section] += taken
+            inside.append(section)
+            left, room = left - taken, room - taken
+            if not room:
+                drawn = max(inside, key=owed.__getitem__)
+                owed[drawn] -= size
+                yield drawn
+                inside, room = [], size

@@ -51,6 +51,20 @@ def test_diff_gates_on_growth(cli):
     assert (len(comparison["added"]), comparison["fixed"], round(comparison["growth"])) == (6, [], 50)
 
 
+@pytest.mark.parametrize("steps", [33, 34, 67, 68, 69, 136])
+def test_the_layout_map_keeps_the_share_of_turns_shorter_than_a_cell(steps, cli, audit_json):
+    messages = [user("Go.")]
+    for step in range(steps):
+        messages += [user(f"{step} " + "word " * 100), *tool_use("look", f"{step} " + "word " * 100)]
+    path = save("run.json", chat(*messages, model="gpt-4.1"))
+    sections = audit_json(path)["threads"][0]["calls"][0]["sections"]
+    cells = re.search(r"layout  (\w+)", cli("audit", path).stdout)[1]
+    assert cells.count("R") == pytest.approx(
+        len(cells) * sections["tool_results"] / sum(sections.values()), abs=2
+    )
+    assert "RRRR" not in cells and "HHHH" not in cells
+
+
 def test_a_long_run_fits_on_two_screens(cli):
     messages = [system("Be brief."), user("Go.")]
     for step in range(500):
