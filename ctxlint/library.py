@@ -84,7 +84,11 @@ def assert_budget(
         raise AuditError("a reserve needs a window; pass model or window")
     if report.findings:
         raise AssertionError(_readable(report.findings))
-    for call in (call for call in report.calls if "unrecorded" in call.sections):
+    for call in (
+        call
+        for call in report.calls
+        if "unrecorded" in call.sections and "built-in tools" not in call.uncounted
+    ):
         if missing := [name for name in ("system", "tools") if name in budget and name not in call.sections]:
             raise AuditError(f"not checked: the recording leaves out {' and '.join(missing)}")
     return report

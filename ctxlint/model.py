@@ -142,6 +142,9 @@ class Settings(Struct, frozen=True):
     effort: str | None = None
     output_schema: str | None = None  # the structured output format as JSON
     server_history: bool = False  # earlier turns or cached content are held by the provider
+    remote_tools: bool = (
+        False  # the provider runs tools that the request does not list, as from an MCP server
+    )
     auto_truncate: bool = False  # the provider drops or compacts what does not fit
 
 
@@ -163,6 +166,10 @@ class Call(Struct, frozen=True, eq=False):
     breakpoints: tuple[Breakpoint, ...] = ()
     settings: Settings = Settings()
 
+    @property
+    def has_built_in_tools(self) -> bool:
+        return self.settings.remote_tools or any(tool.provider_run for tool in self.tools)
+
     def blocks(self) -> Iterator[Block]:
         """Every block, in the order that caches read them."""
         return chain(self.tools, self.system, self.history)
@@ -177,6 +184,7 @@ class Thread(Struct, frozen=True, eq=False):
     window: int | None = None  # where the recording states it
     verbatim: bool = False  # calls are requests as sent, markers included, not rebuilt from a history
     partial: bool = False  # the format leaves out the system prompt or the tools
+    excerpt: bool = False  # the log starts in the middle of the conversation
 
 
 class Recording(Struct, frozen=True, eq=False):

@@ -39,7 +39,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
             counts_matter = has_ids or call.call.api == "gemini"
             if last and len(calls) > len(results) and (counts_matter or not results) and last not in pending:
                 yield _hit("no_result", last, call, thread)
-            elif len(results) > len(calls) and (not calls or counts_matter):
+            elif len(results) > len(calls) and (not calls or counts_matter) and not thread.thread.excerpt:
                 yield _hit("no_call", next(reversed(results)), call, thread)
         changed = dict.fromkeys(block.call_id if has_ids else None for block in pending)
         yield from (_hit("late", block, call, thread) for block in _late_results(call))

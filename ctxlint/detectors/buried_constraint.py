@@ -33,7 +33,7 @@ class _Context:
         self._thread, self._options = thread, options
         self._system = set(call.call.system)
         self._starts = dict(thread.positions(call))
-        self._total = call.total
+        self._size, self._further_passes = call.size, call.total - call.size
         self._turns: dict[Block, int] = {}
         self._messages: dict[Block, int] = {}
         self._first_message = next((block.message for block in call.call.history), None)
@@ -45,7 +45,7 @@ class _Context:
 
     def depth(self, at: Quote) -> float:
         start, tokens = self._starts[at.block]
-        return (start + tokens * at.start / len(at.block.text)) / self._total
+        return (start - self._further_passes + tokens * at.start / len(at.block.text)) / self._size
 
     def turns_since(self, at: Quote) -> int:
         return self._turns.get(at.block, 0)
@@ -64,7 +64,7 @@ class _Context:
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     reported: set[Block] = set()
     for call in thread.peaks:
-        if call.total < options.min_tokens or not (
+        if call.size < options.min_tokens or not (
             rules := in_force(thread, call.call.history, options.words)
         ):
             continue
@@ -104,7 +104,7 @@ def _judge(
         at=rule.at,
         call=call,
         variant="stale" if is_opening else None,
-        values={"depth": context.depth(rule.at), "turns": turns, "tokens": call.total},
+        values={"depth": context.depth(rule.at), "turns": turns, "tokens": call.size},
         waste=Waste.of_size(thread.count(rule.text)),
         advisory=is_opening,
     )

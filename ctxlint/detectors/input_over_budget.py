@@ -18,13 +18,13 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     over = [
         (call, call.window)
         for call in thread.calls
-        if call.window and call.total > options.share * call.window
+        if call.window and call.size > options.share * call.window
     ]
     if not over:
         return
-    peak, window = max(over, key=lambda pair: pair[0].total / pair[1])
+    peak, window = max(over, key=lambda pair: pair[0].size / pair[1])
     sections = sorted(peak.sections.items(), key=lambda item: -item[1])
-    excess = Waste.total(call.priced(call.total - int(options.share * limit)) for call, limit in over)
+    excess = Waste.total(call.priced(call.size - int(options.share * limit)) for call, limit in over)
     later = thread.calls[thread.calls.index(over[-1][0]) + 1 :]
     was_compacted = any(change.kind == "compacted" for call in later[:1] for change in call.changes)
     yield Hit(
@@ -34,11 +34,11 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         values={
             "share": options.share,
             "window": window,
-            "peak": peak.total,
-            "peak_share": peak.total / window,
+            "peak": peak.size,
+            "peak_share": peak.size / window,
             "peak_call": peak.call.index,
             "sections": ", ".join(f"{name} {tokens:,}" for name, tokens in sections[:3]),
         },
-        waste=Waste(excess.tokens, excess.cost, peak.total),
-        advisory=was_compacted and peak.total / window < options.share + options.compaction_slack,
+        waste=Waste(excess.tokens, excess.cost, peak.size),
+        advisory=was_compacted and peak.size / window < options.share + options.compaction_slack,
     )

@@ -76,7 +76,8 @@ def _totals(thread: MeasuredThread, options: Options) -> Iterator[tuple[Measured
     """The tokens and the number of blocks in scope, for each call."""
     if options.measure != "count" and not options.roles and not options.tools:
         for call in thread.calls:  # the same figures as the report's
-            yield call, sum(call.sections.get(name, 0) for name in options.sections or call.sections), 0
+            in_sections = sum(call.sections.get(name, 0) for name in options.sections)
+            yield call, in_sections if options.sections else call.size, 0
         return
     tokens = count = 0
     for call, left, entered in thread.turnover:
@@ -90,4 +91,4 @@ def _totals(thread: MeasuredThread, options: Options) -> Iterator[tuple[Measured
 def _amount(options: Options, call: MeasuredCall, tokens: int, count: int) -> float:
     if options.measure == "window_share":
         return tokens / call.window if call.window else 0
-    return {"tokens": tokens, "share": tokens / call.total, "count": count}[options.measure]
+    return {"tokens": tokens, "share": tokens / call.size, "count": count}[options.measure]

@@ -41,6 +41,8 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
 
 
 def _excess(call: MeasuredCall, name: str, allowed: int) -> int:
+    if name == "total":
+        return call.size - allowed
     if name == "reserve":
-        return call.total + allowed - call.window if call.window else 0
-    return sum(tokens for section, tokens in call.sections.items() if name in (section, "total")) - allowed
+        return call.size + allowed - call.window if call.window else 0
+    return next((tokens for section, tokens in call.sections.items() if section == name), 0) - allowed

@@ -63,10 +63,11 @@ def _call_report(
             call.read if is_read_known else None,
         ),
         sections=dict(call.sections),
-        growth=call.total - before.total if before else None,
+        growth=call.size - before.size if before else None,
         cost=call.cost,
         stable_cost=call.stable_cost if is_read_known else call.cost,
         uncounted=tuple(map(redactor.mask, call.uncounted)),
+        summed=call.summed,
         events=events,
     )
 

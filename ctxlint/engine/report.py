@@ -80,11 +80,17 @@ class CallReport(Struct, frozen=True):
     cost: float | None
     stable_cost: float | None
     uncounted: tuple[str, ...] = ()
+    summed: bool = False  # the reported count adds up the passes around the provider's own tools
     events: tuple[Event, ...] = ()
 
     @property
     def total(self) -> int:
         return self.reported_tokens or self.estimated_tokens
+
+    @property
+    def size(self) -> int:
+        """What the request takes of the window."""
+        return self.estimated_tokens if self.summed else self.total
 
 
 class ThreadReport(Struct, frozen=True):

@@ -74,7 +74,7 @@ class Ledger:
     def _clear(self) -> None:
         self._prefixes = [Prefix()]
         self._sections: dict[Section, float] = defaultdict(float)
-        self._uncounted: set[str] = set()
+        self._uncounted: dict[str, Section] = {}
         self._loaded: set[str | None] = set()
         self._question = 0.0
         self._question_message: int | None = None
@@ -111,9 +111,18 @@ class Ledger:
         names = set(self._uncounted)
         if self.call.settings.server_history:
             names.add("history held by the provider")
-        if any(tool.provider_run for tool in self.call.tools):
+        if self.call.has_built_in_tools:
             names.add("built-in tools")
         return tuple(sorted(names))
+
+    def uncounted_section(self) -> Section | None:
+        """Where the tokens that cannot be counted belong, if there are any."""
+        if self.call.settings.server_history:
+            return "unrecorded"
+        holders = set(self._uncounted.values())
+        if holders and holders <= {"media", "reasoning"}:
+            return "media" if "media" in holders else "reasoning"
+        return "unrecorded" if self.uncounted() else None
 
     def __len__(self) -> int:
         return len(self._head) + len(self._prefixes) - 1
@@ -158,7 +167,7 @@ class Ledger:
         if block.role == "user" and block.opens_message:
             self._turn_start = len(self._prefixes) - 1
         if uncountable := self._uncountable(block):
-            self._uncounted.add(uncountable)
+            self._uncounted[uncountable] = sizes.spans[block][0].section
         is_dropped_later = block.kind == "reasoning" and not self.model.traits.keeps_reasoning
         content = (before.digest, block.role, block.text, block.call_id, block.media)
         in_a_run = previous is not None and previous.kind == block.kind and block.kind.startswith("tool_")
@@ -189,6 +198,8 @@ class Ledger:
         if block.media:
             kind = block.media.media_type or ""
             return "a PDF" if "pdf" in kind else kind[:5] if kind.startswith(("audio", "video")) else "a file"
+        if block.kind == "reasoning" and self.model.traits.family == "openai" and not block.opaque_length:
+            return "reasoning held by the provider"
         if block.kind == "unknown":
             return f"a block of unknown type {block.name}"
         return (

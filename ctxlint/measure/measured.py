@@ -1,5 +1,6 @@
 """A thread with its figures: what detectors and reports read."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,7 +17,12 @@ from ctxlint.model import Block, Call, Thread
 
 Result = TypeVar("Result")
 
-_SCALED_APART: dict[str, Section] = {"tool": "tools", "reasoning": "reasoning"}
+_SCALED_APART: dict[str, Section] = {
+    "tool": "tools",
+    "reasoning": "reasoning",
+    "image": "media",
+    "attachment": "media",
+}
 
 
 class MeasuredCall(Struct, frozen=True, eq=False):
@@ -27,6 +33,7 @@ class MeasuredCall(Struct, frozen=True, eq=False):
     estimated: int  # never looks at this call's reported usage
     sections: Mapping[Section, int]  # add up to `total`
     uncounted: tuple[str, ...] = ()  # what makes the estimate a lower bound, such as "a remote image"
+    summed: bool = False  # the reported count adds up the passes around the provider's own tools
     cache: CacheUse = CacheUse()
     changes: tuple[Change, ...] = ()  # from the call before, in cache order
     read: int = 0  # from the cache: as reported, or else as replayed
@@ -38,6 +45,11 @@ class MeasuredCall(Struct, frozen=True, eq=False):
     @property
     def total(self) -> int:
         return self.call.usage.input if self.call.usage else self.estimated
+
+    @property
+    def size(self) -> int:
+        """What the request takes of the window."""
+        return self.estimated if self.summed else self.total
 
     def priced(self, tokens: int) -> "Waste":
         """This many of the call's tokens, at the average rate that it paid."""
@@ -141,17 +153,18 @@ class MeasuredThread:
 
     @cached_property
     def scales(self) -> dict[MeasuredCall, dict[str, float]]:
-        """Tools carry a preamble and old reasoning may count for nothing, so each has its own scale."""
-        scales, sums = {}, dict.fromkeys(("tool", "reasoning", "other"), 0)
+        """By kind: tools carry a preamble, old reasoning may be free, and media may be uncountable."""
+        scales, sums = {}, Counter[Section | None]()
         for call, left, entered in self.turnover:
             for sign, blocks in ((-1, left), (1, entered)):
                 for block in blocks:
-                    sums[block.kind if block.kind in sums else "other"] += (
-                        sign * self.tokens[block] * (not block.deferred)
-                    )
-            own = {kind: call.sections.get(name, 0) for kind, name in _SCALED_APART.items() if sums[kind]}
-            own["other"] = call.total - call.sections.get("unrecorded", 0) - sum(own.values())
-            scales[call] = {kind: tokens / (sums[kind] or 1) for kind, tokens in own.items()}
+                    sums[_SCALED_APART.get(block.kind)] += sign * self.tokens[block] * (not block.deferred)
+            own = {name: call.sections.get(name, 0) for name in _SCALED_APART.values() if sums[name]}
+            rest = call.total - call.sections.get("unrecorded", 0) - sum(own.values())
+            scales[call] = {
+                kind: own[name] / sums[name] for kind, name in _SCALED_APART.items() if name in own
+            }
+            scales[call]["other"] = rest / (sums[None] or 1)
         return scales
 
     def waste(self, block: Block, tokens: int, beside: Block | None = None) -> Waste:

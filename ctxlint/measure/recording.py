@@ -15,7 +15,7 @@ from ctxlint.measure.cost import rates_for
 from ctxlint.measure.estimator import Estimator
 from ctxlint.measure.ledger import BlockSizes, Ledger
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
-from ctxlint.measure.sections import Section
+from ctxlint.measure.shares import is_summed, shares
 from ctxlint.measure.traits import Traits
 from ctxlint.model import Api, Block, Call, Recording, Thread
 
@@ -85,7 +85,6 @@ class _ThreadMeter:
         self._calls: list[MeasuredCall] = []
         self._sizes: dict[Traits, BlockSizes] = {}
         self._ledger: Ledger | None = None
-        self._largest_answered = max((call.usage.input for call in thread.calls if call.usage), default=0)
 
     def measure_next_call(self) -> None:
         call = self.thread.calls[len(self._calls)]
@@ -99,13 +98,17 @@ class _ThreadMeter:
         estimated = max(1, round(sum(estimates.values())))
         changes = find_changes(before.call, call, kept, model) if before else []
         is_incomplete = self.thread.partial and call.answered
+        summed = not self.thread.partial and is_summed(call, estimated)
+        total = call.usage.input if call.usage else estimated
+        gap_owner = "unrecorded" if self.thread.partial or summed else ledger.uncounted_section()
         measured = MeasuredCall(
             call=call,
             model=model,
-            window=self._window(model),
+            window=model.window,
             kept=kept,
             estimated=estimated,
-            sections=self._sections(estimates, estimated, call),
+            sections=shares(estimates, estimated, total, gap_owner),
+            summed=summed,
             uncounted=ledger.uncounted() + ("what the log leaves out",) * is_incomplete,
             cache=self._shared.cache.use(ledger, changes) if self.thread.verbatim else CacheUse(),
         )
@@ -118,18 +121,12 @@ class _ThreadMeter:
         self._ledger.advance(call, kept)
         return self._ledger
 
-    def _window(self, model: Model) -> int | None:
+    def _window(self, model: Model, accepted: int) -> int | None:
         window = self._shared.choice.window or self.thread.window
-        if window or not model.window or self._largest_answered <= model.window:
+        if window or not model.window or accepted <= model.window:
             return window or model.window
         # The provider accepted more than the table allows, as Claude does with its long-context option.
-        return 1_000_000 if model.traits.family == "claude" and self._largest_answered <= 1_000_000 else None
-
-    def _sections(self, estimates: dict[Section, float], estimated: int, call: Call) -> dict[Section, int]:
-        total = call.usage.input if call.usage else estimated
-        if total > estimated and (self.thread.partial or call.settings.server_history):
-            return _apportion(estimates, estimated) | {"unrecorded": total - estimated}
-        return _apportion(estimates, total)
+        return 1_000_000 if model.traits.family == "claude" and accepted <= 1_000_000 else None
 
     def finish(self) -> MeasuredThread:
         assert self._ledger is not None  # a thread has at least one call
@@ -137,25 +134,19 @@ class _ThreadMeter:
         for block in self.thread.tail:
             last.measure(block, None)
         sizes = [*self._sizes.values(), last]
+        accepted = max((call.size for call in self._calls if call.call.usage), default=0)
         return MeasuredThread(
             thread=self.thread,
-            calls=tuple(self._calls),
-            tokens={block: round(count) for block, count in chain(*(size.tokens.items() for size in sizes))},
+            calls=tuple(replace(call, window=self._window(call.model, accepted)) for call in self._calls),
+            tokens={
+                block: max(1, round(count))
+                for block, count in chain(*(size.tokens.items() for size in sizes))
+            },
             spans=dict(chain(*(size.spans.items() for size in sizes))),
             count=last.estimator.count.rounded,
             calls_by_prompt=self._shared.calls_by_prompt,
             scans=self._shared.scans,
         )
-
-
-def _apportion(weights: dict[Section, float], total: int) -> dict[Section, int]:
-    """Whole numbers in these proportions that add up to exactly `total`."""
-    weights = {section: weight for section, weight in weights.items() if weight > 1e-6} or {"history": 1}
-    scale, running, given, shares = total / sum(weights.values()), 0.0, 0, {}
-    for section, weight in weights.items():
-        running += weight * scale
-        shares[section], given = round(running) - given, round(running)
-    return {section: share for section, share in shares.items() if share}
 
 
 def _with_losses_and_cost(
@@ -165,7 +156,8 @@ def _with_losses_and_cost(
     unrecorded = measured.sections.get("unrecorded", 0)
     scale = (measured.total - unrecorded) / measured.estimated
     stable = _stable_prefix(measured, before, changes, ledger) * scale
-    stable = stable + unrecorded if before else 0
+    # What could not be counted may be new in this call, so the one before sets the limit.
+    stable = min(stable + unrecorded * (not measured.summed), before.size) if before else 0
     if not traits.caches or stable < traits.cache_minimum:
         stable = 0
     reported = call.usage.cache_read if call.usage else None

@@ -43,6 +43,7 @@ class Conversation:
     def __init__(self, label: str | None, call_numbers: Iterator[int], *, partial: bool = True) -> None:
         self.label = label
         self.partial = partial
+        self.excerpt = False
         self.system: tuple[Block, ...] = ()
         self.tools: tuple[Block, ...] = ()
         self.model: str | None = None
@@ -120,4 +121,6 @@ class Conversation:
             self.call(blocks[0].route, Reply())
         sent = set(self.calls[-1].history)
         tail = tuple(block for block in self._blocks if block not in sent)
-        return Thread(self.label or "", tuple(self.calls), tail, self.window, partial=self.partial)
+        return Thread(
+            self.label or "", tuple(self.calls), tail, self.window, partial=self.partial, excerpt=self.excerpt
+        )

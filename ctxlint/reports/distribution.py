@@ -46,6 +46,11 @@ def add_distribution(page: Page, files: Sequence[FileReport], pinned: Sequence[F
 
 
 def size_of(call: CallReport, counting: str) -> str:
+    if call.summed:
+        return (
+            f"call {call.index}, {call.total:,} tokens (reported, over the passes of built-in tools); "
+            f"the request is at least {call.size:,}"
+        )
     basis = (
         "reported"
         if call.reported_tokens
@@ -99,7 +104,8 @@ def _remarks(file: FileReport) -> dict[Section, str]:
 
 def _add_layout(page: Page, largest: Largest, call: CallReport, pinned: Sequence[Finding]) -> None:
     width = min(page.width - 12, 100)
-    window = call.window if call.window and call.total >= _SHOWS_WINDOW_FROM * call.window else None
+    shows_window = call.window and not call.summed and call.total >= _SHOWS_WINDOW_FROM * call.window
+    window = call.window if shows_window else None
     filled = max(1, round(width * call.total / max(call.total, window or 0)))
     cells = list(_cells(largest.layout, filled))
     if not cells:

@@ -40,7 +40,7 @@ def _add_call(page: Page, call: CallReport, largest: int) -> None:
     row = _ROW.format(
         call.index,
         f"{call.total:,}{mark}",
-        percent(call.total / call.window) if call.window else "",
+        percent(call.size / call.window) if call.window else "",
         "" if call.growth is None else f"{call.growth:+,}",
         ""
         if read is None
@@ -48,6 +48,9 @@ def _add_call(page: Page, call: CallReport, largest: int) -> None:
         "" if call.cost is None else dollars(call.cost),
     )
     page.line(row, (bar(call.total / largest, max(0, min(40, page.width - len(row)))), "blue"))
+    if call.summed:
+        passes = f"billed over the passes of built-in tools; the request is at least {call.size:,} tokens"
+        page.wrapped(" " * 7, ("- ", "cyan"), text=passes, hang=" " * 9, style="cyan")
     for event in call.events:
         lost = f"; {event.lost:,} tokens lost from the cache" if event.lost else ""
         sign, style = ("!", "yellow") if event.kind in _BREAKS or event.lost else ("-", "cyan")

@@ -30,6 +30,7 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600}
 class Message(Struct):
     blocks: list[Block]
     markers: list[Breakpoint]  # positions count from the message's first block
+    replaces_history: bool = False  # the provider ignores the messages before this one
 
 
 def is_message(value: Any) -> bool:
@@ -72,7 +73,7 @@ def read_message(message: Node, number: int | None) -> Message:
         return Message([], [])
     if role is None and message.first("role", "from").value is not None and not message.label("role", "from"):
         raise message.first("role", "from").wrong_type("a string")
-    if is_item(message) or (role is None and "role" not in message and "type" in message):
+    if is_item(message) or _is_a_part(message, role):
         read = Message(read_part(message, role or "assistant"), [])
     elif role is None and not speaker and "parts" not in message:
         raise message.error("this message has no role")
@@ -104,6 +105,14 @@ def read_marker(node: Node, position: int) -> list[Breakpoint]:
     return [Breakpoint(position, int(ttl[1]) * _SECONDS[ttl[2]] if ttl else None)]
 
 
+def _is_a_part(message: Node, role: Role | None) -> bool:
+    """A typed entry that is no turn: it has no role, or holds only structure, such as more tools."""
+    if "type" not in message or "role" not in message:
+        return "type" in message and role is None
+    is_turn = message.label("type") in (None, "message") or not _SUBSTANCE.isdisjoint(message.value)
+    return not is_turn and not _longest_text(message) and any(v.is_list for v in message.fields().values())
+
+
 def _read_turn(message: Node, role: Role | None, speaker: str) -> Message:
     content = _longest_text(message) if _SUBSTANCE.isdisjoint(message.value) else message.first(*_CONTENT)
     if speaker == "function_call":  # ShareGPT writes the call as JSON in the text
@@ -121,8 +130,14 @@ def _read_turn(message: Node, role: Role | None, speaker: str) -> Message:
             ]
     if role == "assistant":
         _add_reasoning_and_calls(message, read)
+        read.replaces_history = any(map(_is_claude_compaction, content.each()[:1]))
     read.markers += read_marker(message, len(read.blocks) - 1)
     return read
+
+
+def _is_claude_compaction(part: Node) -> bool:
+    """One that failed has no content, and changes nothing."""
+    return part.label("type") == "compaction" and bool(part.label("content"))
 
 
 def _longest_text(message: Node) -> Node:

@@ -93,7 +93,10 @@ class RequestReader:
         pieces = [tools, read_system(options)]
         for index, value in enumerate(messages.value):
             message = messages.child(index, value)
-            pieces.append(self._reuse((place, index), message, partial(read_message, message, index + 1)))
+            read = self._reuse((place, index), message, partial(read_message, message, index + 1))
+            if read.replaces_history:
+                del pieces[2:]
+            pieces.append(read)
         blocks: list[Block] = []
         markers: list[Breakpoint] = []
         for piece in pieces:

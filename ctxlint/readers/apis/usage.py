@@ -42,7 +42,16 @@ def read_usage(usage: Node) -> Usage | None:
     adds_up_without = usage.count("total_tokens", "totalTokens", "total") == given + (output or 0)
     total = given + cached if cached > given or (added and not adds_up_without) else given
     hourly = usage["cache_creation"].count("ephemeral_1h_input_tokens")
+    # Claude bills the pass that writes a compaction, but leaves it out of the top-level counts.
+    compactions = (step for step in usage["iterations"].each() if step["type"].value == "compaction")
+    for step in filter(None, map(read_usage, compactions)):
+        total += step.input
+        read, write = _plus(read, step.cache_read), _plus(write, step.cache_write)
     return Usage(total, output, read, write, hourly) if total else None
+
+
+def _plus(first: int | None, second: int | None) -> int | None:
+    return first if second is None else (first or 0) + second
 
 
 def _either(first: int | None, second: int | None) -> int | None:
