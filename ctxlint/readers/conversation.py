@@ -1,6 +1,7 @@
 """Builds a thread from a log that records one growing history."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -43,7 +44,6 @@ class Conversation:
     def __init__(self, label: str | None, call_numbers: Iterator[int], *, partial: bool = True) -> None:
         self.label = label
         self.partial = partial
-        self.excerpt = False
         self.system: tuple[Block, ...] = ()
         self.tools: tuple[Block, ...] = ()
         self.model: str | None = None
@@ -119,8 +119,10 @@ class Conversation:
             if not (blocks := self._blocks or self.system):
                 return None
             self.call(blocks[0].route, Reply())
+        opening = takewhile(lambda block: block.role != "assistant", self.calls[0].history)
+        excerpt = any(block.kind == "tool_result" for block in opening)
         sent = set(self.calls[-1].history)
         tail = tuple(block for block in self._blocks if block not in sent)
         return Thread(
-            self.label or "", tuple(self.calls), tail, self.window, partial=self.partial, excerpt=self.excerpt
+            self.label or "", tuple(self.calls), tail, self.window, partial=self.partial, excerpt=excerpt
         )

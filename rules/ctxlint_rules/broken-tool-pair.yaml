@@ -15,7 +15,8 @@ variants:
 why: >-
   Strict servers refuse the request, and lenient ones let the model repeat the action. The bad turn is
   sent again on every call, so the session stays broken. The rule never fires on a call that was
-  answered, on history that the server holds, or on a transcript that ends with the model's call.
+  answered, on history that the server holds, on a transcript that ends with the model's call, or on the
+  result that an excerpt of an agent's log starts with.
 examples:
   bad:
     - &question {role: user, content: Run the tests.}

@@ -1,7 +1,7 @@
 import pytest
 
 from ctxlint.readers import read_value
-from tests.builders import levels, save
+from tests.builders import save
 
 
 class Log:
@@ -87,9 +87,3 @@ def test_the_missing_prompt_is_unrecorded_and_its_rules_are_skipped(log, audit_j
     assert {"rule": "dynamic-system-prompt", "reason": "the system prompt is not recorded"} in report[
         "skipped"
     ]
-
-
-@pytest.mark.parametrize(("parent", "expected"), [("a-line-before-the-cut", []), (None, ["error"])])
-def test_the_end_of_a_log_may_start_on_a_result(parent, expected, log):
-    log.user([{"type": "tool_result", "tool_use_id": "a", "content": "Done"}], parent=parent)
-    assert levels(save("tail.jsonl", log.lines), "broken-tool-pair") == expected

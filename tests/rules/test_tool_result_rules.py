@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.builders import assistant, chat, findings, levels, talk, tool_use, user
+from tests.builders import assistant, chat, findings, levels, save, talk, tool_use, user
 
 CALL, RESULT = tool_use("find_order", "shipped")
 
@@ -94,3 +94,30 @@ def test_material_after_the_newest_result_buries_it():
         "newest tool result" in findings(chat(user("Hi"), CALL, RESULT, state), "buried-question")[0].message
     )
     assert levels(chat(user("Hi"), state, assistant("Looking."), CALL, RESULT), "buried-question") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (
+            {
+                "type": "user",
+                "parentUuid": "p",
+                "message": user([{"type": "tool_result", "tool_use_id": "a"}]),
+            },
+            [],
+        ),
+        (
+            {
+                "type": "response_item",
+                "timestamp": "2026-03-02T09:00:00Z",
+                "payload": {"type": "function_call_output", "call_id": "a", "output": "Done"},
+            },
+            [],
+        ),
+        (chat({"role": "tool", "tool_call_id": "a", "content": "Done"}), ["error"]),
+    ],
+    ids=["claude-code", "codex", "a request"],
+)
+def test_the_end_of_a_log_may_start_on_a_result(line, expected):
+    assert levels(save("tail.jsonl", [line]), "broken-tool-pair") == expected

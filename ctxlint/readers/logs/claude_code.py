@@ -57,7 +57,6 @@ class ClaudeCode(LogReader):
             latest = self._latest.get(agent)
             if latest is None or (is_root and (latest.calls or is_side)):
                 latest = self.collector.conversation("claude-code", "subagent" if is_side else None)
-                latest.excerpt = line.label("parentUuid") is not None
             conversation = latest
         self._latest[agent] = conversation
         return conversation
