@@ -39,7 +39,7 @@ def terminal_picture(browser: Browser, output: str, target: Path) -> None:
 
 
 def page_picture(
-    browser: Browser, recording: str, target: Path, *, dark: bool = False, height: int = 1330
+    browser: Browser, recording: str, target: Path, *, dark: bool = False, height: int = 1392
 ) -> None:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "report.html")
