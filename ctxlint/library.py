@@ -13,9 +13,10 @@ from ctxlint.engine.audit import audit_recording, audit_sources
 from ctxlint.engine.baseline import Baseline
 from ctxlint.engine.config import Choices
 from ctxlint.engine.plan import Planner
-from ctxlint.engine.report import FailOn, Finding
+from ctxlint.engine.report import CallReport, FailOn, Finding
 from ctxlint.engine.report import FileReport as Report
 from ctxlint.engine.validation import ConfigError, convert
+from ctxlint.measure.ledger import HELD_BY_PROVIDER, LEFT_OUT_OF_LOG
 from ctxlint.readers import read_value
 from ctxlint.readers.errors import ReadError
 from ctxlint.readers.source import Source
@@ -84,14 +85,16 @@ def assert_budget(
         raise AuditError("a reserve needs a window; pass model or window")
     if report.findings:
         raise AssertionError(_readable(report.findings))
-    for call in (
-        call
-        for call in report.calls
-        if "unrecorded" in call.sections and "built-in tools" not in call.uncounted
-    ):
+    for call in filter(_may_hide_its_prompt, report.calls):
         if missing := [name for name in ("system", "tools") if name in budget and name not in call.sections]:
             raise AuditError(f"not checked: the recording leaves out {' and '.join(missing)}")
     return report
+
+
+def _may_hide_its_prompt(call: CallReport) -> bool:
+    return "unrecorded" in call.sections and not {LEFT_OUT_OF_LOG, HELD_BY_PROVIDER}.isdisjoint(
+        call.uncounted
+    )
 
 
 def _audit(source: Auditable, config: ConfigPath, *, is_strict: bool = False, **flags: Any) -> Report:

@@ -14,6 +14,9 @@ from ctxlint.measure.rendering.base import REASONING_TERMS
 from ctxlint.measure.sections import SECTIONS, Section, Span, split
 from ctxlint.model import Block, Call
 
+HELD_BY_PROVIDER = "history held by the provider"
+LEFT_OUT_OF_LOG = "what the log leaves out"
+
 _BILLING_LINE = re.compile(r"x-anthropic-billing-header:[^\n]*\n*")
 
 
@@ -110,7 +113,7 @@ class Ledger:
     def uncounted(self) -> tuple[str, ...]:
         names = set(self._uncounted)
         if self.call.settings.server_history:
-            names.add("history held by the provider")
+            names.add(HELD_BY_PROVIDER)
         if self.call.has_built_in_tools:
             names.add("built-in tools")
         return tuple(sorted(names))

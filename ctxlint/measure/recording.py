@@ -13,7 +13,7 @@ from ctxlint.measure.catalogue import Model, ModelOverride, find_model
 from ctxlint.measure.changes import Change, find_changes
 from ctxlint.measure.cost import rates_for
 from ctxlint.measure.estimator import Estimator
-from ctxlint.measure.ledger import BlockSizes, Ledger
+from ctxlint.measure.ledger import LEFT_OUT_OF_LOG, BlockSizes, Ledger
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.measure.shares import is_summed, shares
 from ctxlint.measure.traits import Traits
@@ -109,7 +109,7 @@ class _ThreadMeter:
             estimated=estimated,
             sections=shares(estimates, estimated, total, gap_owner),
             summed=summed,
-            uncounted=ledger.uncounted() + ("what the log leaves out",) * is_incomplete,
+            uncounted=ledger.uncounted() + (LEFT_OUT_OF_LOG,) * is_incomplete,
             cache=self._shared.cache.use(ledger, changes) if self.thread.verbatim else CacheUse(),
         )
         self._calls.append(_with_losses_and_cost(measured, before, changes, ledger))

@@ -89,3 +89,26 @@ def test_the_pass_that_writes_a_compaction_is_billed():
 def test_an_item_that_cannot_be_counted_is_named(item, uncounted):
     request = {"model": "gpt-5", "input": [user("What time is it?"), item]}
     assert list(ctxlint.audit(request).calls[0].uncounted) == uncounted
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"tools": [{"type": "web_search"}]},
+        {"input": [{"type": "compaction", "encrypted_content": "x" * 99}, user("Hi")]},
+    ],
+)
+def test_a_whole_request_without_a_system_prompt_meets_its_budget(fields):
+    path = billed(({"model": "gpt-5", "input": [user("Hi")]} | fields, 5000))
+    assert "unrecorded" in ctxlint.assert_budget(path, system=100).calls[0].sections
+
+
+def test_a_prompt_that_the_provider_may_hold_is_not_checked_beside_a_built_in_tool():
+    request = {
+        "model": "gpt-5",
+        "input": [user("Hi")],
+        "previous_response_id": "r1",
+        "tools": [{"type": "web_search"}],
+    }
+    with pytest.raises(ctxlint.AuditError, match="leaves out system"):
+        ctxlint.assert_budget(billed((request, 5000)), system=100)
