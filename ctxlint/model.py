@@ -142,9 +142,7 @@ class Settings(Struct, frozen=True):
     effort: str | None = None
     output_schema: str | None = None  # the structured output format as JSON
     server_history: bool = False  # earlier turns or cached content are held by the provider
-    remote_tools: bool = (
-        False  # the provider runs tools that the request does not list, as from an MCP server
-    )
+    remote_tools: bool = False  # the provider runs tools that are not listed, as from an MCP server
     auto_truncate: bool = False  # the provider drops or compacts what does not fit
 
 

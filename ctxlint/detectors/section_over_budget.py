@@ -9,7 +9,8 @@ from ctxlint.detectors.shared.hit import BaseOptions, Hit, Quote
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 from ctxlint.measure.sections import Section
 
-Budget = dict[Literal[Section, "total", "reserve"], Annotated[int, Meta(ge=0)]]
+BudgetName = Literal[Section, "total", "reserve"]
+Budget = dict[BudgetName, Annotated[int, Meta(ge=0)]]
 
 
 class Options(BaseOptions):
@@ -40,9 +41,9 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         )
 
 
-def _excess(call: MeasuredCall, name: str, allowed: int) -> int:
+def _excess(call: MeasuredCall, name: BudgetName, allowed: int) -> int:
     if name == "total":
         return call.size - allowed
     if name == "reserve":
         return call.size + allowed - call.window if call.window else 0
-    return next((tokens for section, tokens in call.sections.items() if section == name), 0) - allowed
+    return call.sections.get(name, 0) - allowed

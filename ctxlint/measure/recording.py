@@ -104,7 +104,7 @@ class _ThreadMeter:
         measured = MeasuredCall(
             call=call,
             model=model,
-            window=model.window,
+            window=None,  # `finish` sets it, since a later call may prove a larger one
             kept=kept,
             estimated=estimated,
             sections=shares(estimates, estimated, total, gap_owner),
@@ -138,6 +138,7 @@ class _ThreadMeter:
         return MeasuredThread(
             thread=self.thread,
             calls=tuple(replace(call, window=self._window(call.model, accepted)) for call in self._calls),
+            # At least 1, so that an uncountable block can be scaled up to its section.
             tokens={
                 block: max(1, round(count))
                 for block, count in chain(*(size.tokens.items() for size in sizes))

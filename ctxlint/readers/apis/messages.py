@@ -107,8 +107,10 @@ def read_marker(node: Node, position: int) -> list[Breakpoint]:
 
 def _is_a_part(message: Node, role: Role | None) -> bool:
     """A typed entry that is no turn: it has no role, or holds only structure, such as more tools."""
-    if "type" not in message or "role" not in message:
-        return "type" in message and role is None
+    if "type" not in message:
+        return False
+    if "role" not in message:
+        return role is None
     is_turn = message.label("type") in (None, "message") or not _SUBSTANCE.isdisjoint(message.value)
     return not is_turn and not _longest_text(message) and any(v.is_list for v in message.fields().values())
 
