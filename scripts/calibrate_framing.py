@@ -22,7 +22,7 @@ from ctxlint.providers.coefficients import coefficients
 from ctxlint.providers.estimator import Estimator
 from ctxlint.providers.framing.base import REASONING_TERMS, Rendering
 from ctxlint.providers.profile import Profile
-from ctxlint.providers.text_tokens import text_terms
+from ctxlint.providers.text_tokens import TERMS, text_terms
 from ctxlint.readers import read_value
 
 # Documented or customary values. They hold for any term that the data says too little about.
@@ -121,7 +121,7 @@ def fit_gemini_text(rows: list[Row]) -> dict[str, float]:
     for row in plain:
         terms.append(Counter(messages=row.terms["message"] + row.terms["system"]))
         for block in row.call.blocks():
-            terms[-1].update(text_terms(block.text, "o200k_base"))
+            terms[-1].update(dict(zip(TERMS, text_terms(block.text, "o200k_base"), strict=True)))
     truth = np.array([row.truth for row in plain], dtype=float)
     truth -= [sum(cost * row[name] for name, cost in GEMINI_SPLITS.items()) for row in terms]
     priors = {"tokens": 1, "line_breaks": 0, "punctuation": 0, "messages": 1}

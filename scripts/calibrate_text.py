@@ -17,7 +17,7 @@ import numpy as np
 from fitting import fit, save_coefficients, summary
 from recordings import is_chinese, read_folder
 
-from ctxlint.providers.text_tokens import text_terms
+from ctxlint.providers.text_tokens import TERMS, text_terms
 
 PER_FILE, LONGEST = 25, 3000
 
@@ -42,7 +42,7 @@ def claude(version: str) -> Callable[[str], int]:
 def main(folder: Path) -> None:
     teachers = {"claude": claude("3.0"), "claude-new": claude("4.8")}
     texts = sample_texts(folder)
-    terms = [text_terms(text, "o200k_base") for text in texts]
+    terms = [dict(zip(TERMS, text_terms(text, "o200k_base"), strict=True)) for text in texts]
     chinese = np.array([is_chinese(text) for text in texts])
     fitted = {}
     for name, teacher in teachers.items():

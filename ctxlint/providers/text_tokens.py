@@ -4,11 +4,12 @@ import os
 import re
 import string
 from collections.abc import Iterable, Iterator, Mapping
+from operator import mul
 
 from ctxlint.providers.coefficients import TextTerm
 from ctxlint.providers.vocabulary import vocabulary
 
-_CLASSES = {
+_CLASSES: dict[TextTerm, bytes] = {
     "letters": string.ascii_lowercase.encode(),
     "capitals": string.ascii_uppercase.encode(),
     "digits": string.digits.encode(),
@@ -23,45 +24,54 @@ _TO_CLASS = bytes(
     next((number for number, members in enumerate(_CLASSES.values()) if byte in members), 255)
     for byte in range(256)
 )
-_CHUNK = 2**15  # tiktoken fails on a far longer run of one kind of character
+TERMS: tuple[TextTerm, ...] = ("tokens", "rare_tokens", *_CLASSES)
+# In characters. tiktoken fails on a far longer run of one kind of character.
+_SHORTEST_CHUNK, _LONGEST_CHUNK = 2**12, 2**15
 # No token of any bundled vocabulary spans these places, so cutting there leaves the count exact.
 SAFE_CUT = re.compile(r"(?<=[A-Za-z])(?= [A-Za-z])|(?<=[^\W_]\n)(?=\w)|(?<=[^\W_])(?=[,\"，。])")
 _THREADS_PAY_FROM = 2**17
+_BATCH = 32  # chunks that a thread takes at a time
 _RARE_FROM = 20_000  # a smaller vocabulary splits most tokens past this rank
 
 
 def _chunks(text: str) -> Iterator[slice]:
     start = 0
-    while len(text) - start > _CHUNK:
-        cut = SAFE_CUT.search(text, start + _CHUNK // 2, start + _CHUNK)
-        end = cut.start() if cut else start + _CHUNK
+    while True:
+        cut = SAFE_CUT.search(text, start + _SHORTEST_CHUNK, start + _LONGEST_CHUNK)
+        if (end := cut.start() if cut else start + _LONGEST_CHUNK) >= len(text):
+            yield slice(start, None)
+            return
         yield slice(start, end)
         start = end
-    yield slice(start, None)
 
 
-def text_terms(text: str, vocabulary_name: str) -> dict[str, int]:
-    """What another tokenizer's count is predicted from."""
+def text_terms(text: str, vocabulary_name: str) -> list[int]:
+    """The amount of each of `TERMS`, from which another tokenizer's count is predicted."""
     tokens = vocabulary(vocabulary_name).encode(text)
+    rare = [token for token in tokens if token > _RARE_FROM]
     classes = text.encode(errors="replace").translate(_TO_CLASS)
-    terms = {"tokens": len(tokens), "rare_tokens": len([token for token in tokens if token > _RARE_FROM])}
-    return terms | {name: classes.count(number) for number, name in enumerate(_CLASSES)}
+    return [len(tokens), len(rare), *[classes.count(n) if n in classes else 0 for n in range(len(_CLASSES))]]
 
 
 class TextCounter:
-    """Counts each distinct text once."""
+    """Counts each distinct text once, and each chunk that long texts share, as a text and its start do."""
 
     threads = min(os.cpu_count() or 1, 8)  # lowered in a process that has others working beside it
 
     def __init__(self, vocabulary_name: str, weights: Mapping[TextTerm, float] | None = None) -> None:
         self._vocabulary = vocabulary_name
-        self._weights = weights
+        self._weights = [weights.get(term, 0) for term in TERMS] if weights else None
         self._counts: dict[str, float] = {"": 0}
+        self._chunk_counts: dict[int, float] = {}  # by hash, so that no text is held twice
 
     def __call__(self, text: str) -> float:
-        if text not in self._counts:
-            self._counts[text] = sum(self._count(text[chunk]) for chunk in _chunks(text))
-        return self._counts[text]
+        if (count := self._counts.get(text)) is None:
+            if len(text) < _SHORTEST_CHUNK:
+                count = self._count(text)
+            else:
+                count = sum(self._count_chunk(text[chunk]) for chunk in _chunks(text))
+            self._counts[text] = count
+        return count
 
     def rounded(self, text: str) -> int:
         return round(self(text))
@@ -78,21 +88,26 @@ class TextCounter:
         from concurrent.futures import ThreadPoolExecutor
 
         # The first thread to use tiktoken's regex owns it, and an owner in the pool slows the others.
-        self._count(texts[0][:_CHUNK])
+        self._count(texts[0][:_SHORTEST_CHUNK])
         pieces = [(text, chunk) for text in texts for chunk in _chunks(text)]
-        batches = [pieces[start : start + 16] for start in range(0, len(pieces), 16)]
+        batches = [pieces[start : start + _BATCH] for start in range(0, len(pieces), _BATCH)]
         pool = ThreadPoolExecutor(self.threads)
         try:
             for batch in pool.map(
-                lambda batch: [(text, self._count(text[chunk])) for text, chunk in batch], batches
+                lambda batch: [(text, self._count_chunk(text[chunk])) for text, chunk in batch], batches
             ):
                 for text, count in batch:
                     self._counts[text] = self._counts.get(text, 0) + count
         finally:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
 
+    def _count_chunk(self, chunk: str) -> float:
+        if (key := hash(chunk)) not in self._chunk_counts:
+            self._chunk_counts[key] = self._count(chunk)
+        return self._chunk_counts[key]
+
     def _count(self, text: str) -> float:
         if not self._weights:
             return len(vocabulary(self._vocabulary).encode(text))
-        terms = text_terms(text, self._vocabulary)
-        return max(1, sum(weight * terms[name] for name, weight in self._weights.items()))
+        count: float = sum(map(mul, self._weights, text_terms(text, self._vocabulary)))
+        return max(1, count)
