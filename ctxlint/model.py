@@ -1,6 +1,6 @@
 """What a recording holds, whatever its format: threads of calls made of blocks."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import attrgetter
 from typing import Literal, overload
@@ -132,14 +132,16 @@ _content_of = attrgetter(*(name for name in Block.__struct_fields__ if name not 
 class History(Sequence[Block]):
     """The first `length` blocks of a list that later calls may extend, so that none copies it.
 
-    They may follow a `stem`, which has none of its own. Histories that differ only near their ends share one.
+    They may follow a `stem`, which may grow too. Histories that differ only near their ends share one.
     """
 
     __slots__ = ("_blocks", "_fork", "_length", "_stem")
 
-    def __init__(self, blocks: list[Block], length: int | None = None, stem: "History | None" = None) -> None:
-        self._stem: list[Block] = stem._blocks if stem else _NO_STEM
-        self._fork: int = len(stem) if stem else 0
+    def __init__(
+        self, blocks: list[Block], length: int | None = None, stem: list[Block] | None = None
+    ) -> None:
+        self._stem: list[Block] = _NO_STEM if stem is None else stem
+        self._fork: int = len(self._stem)
         self._blocks: list[Block] = blocks
         self._length = self._fork + (len(blocks) if length is None else length)
 
@@ -171,7 +173,7 @@ class History(Sequence[Block]):
 
     def shared_with(self, other: "History") -> int:
         """How many leading blocks the two have in common."""
-        shortest = min(self._length, other._length)
+        shortest = self._length if self._length < other._length else other._length
         if self._blocks is other._blocks:
             return shortest
         start = min(self._fork, other._fork) if self._stem is other._stem else 0
@@ -200,11 +202,11 @@ class GrowingHistory:
             self._stem += self._end[: length - len(self._stem)]
             self._end = []
 
-    def append(self, block: Block) -> None:
-        self._end.append(block)
+    def extend(self, blocks: Iterable[Block]) -> None:
+        self._end += blocks
 
     def so_far(self) -> History:
-        return History(self._end, stem=History(self._stem))
+        return History(self._end, stem=self._stem)
 
 
 class Service(Struct, frozen=True):

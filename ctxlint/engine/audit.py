@@ -1,15 +1,17 @@
 """One recording, from its calls to its report."""
 
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ctxlint.engine.checklist import answers
 from ctxlint.engine.context import context_of, first_versions
 from ctxlint.engine.detection import Outcome
 from ctxlint.engine.figures import count_notices, largest_call, thread_report
-from ctxlint.engine.findings import FindingWriter, Locator
+from ctxlint.engine.findings import FindingWriter, Locator, headline
 from ctxlint.engine.paths import relative
 from ctxlint.engine.redaction import Redactor
-from ctxlint.engine.report import Crash, FileReport, Skipped
+from ctxlint.engine.report import Crash, FileReport, Headline, Skipped, worst_first
 from ctxlint.engine.totals import Totals
 from ctxlint.measure.measured import MeasuredThread
 from ctxlint.measure.recording import measure
@@ -22,54 +24,70 @@ from ctxlint.settings.plan import Plan
 def audit_recording(
     recording: Recording, plan: Plan, locator: Locator, *, with_context: bool = False
 ) -> FileReport:
-    run = measured_run(recording, plan)
-    return audit_run(run, Replayer(run), plan, locator, with_context=with_context)
+    with measured_run(recording, plan) as run:
+        return Audit(run, plan).report(locator, with_context=with_context)
 
 
-def measured_run(recording: Recording, plan: Plan) -> Run:
-    return Run(recording, measure(recording, plan.model), plan.copy_options)
+@contextmanager
+def measured_run(recording: Recording, plan: Plan) -> Iterator[Run]:
+    threads = measure(recording, plan.model)
+    try:
+        yield Run(recording, threads, plan.copy_options)
+    finally:
+        # What the rules worked out refers back to the threads, and Python is slow to free such cycles.
+        threads[0].scans.clear()
 
 
-def audit_run(
-    run: Run,
-    replayer: Replayer,
-    plan: Plan,
-    locator: Locator,
-    *,
-    with_context: bool = False,
-    with_excerpts: bool = True,
-) -> FileReport:
-    recording, threads = run.recording, run.threads
-    stable = replayer.replay(STABLE_CACHED_PREFIX)
-    outcome = Outcome(threads, plan, max(0, stable.saving) if stable else None)
-    stable = stable if stable and stable.saving > 0 else None
-    blocks = (block for thread in threads for block in first_versions(thread))
-    numbers = {block: number for number, block in enumerate(blocks)}
-    redactor = Redactor(plan.secrets, (block.text for block in numbers), threads[0].once)
-    main = max(threads, key=lambda thread: thread.largest.size)
-    thread_reports = tuple(thread_report(thread, stable, redactor) for thread in threads)
-    totals = Totals.of(call for thread in thread_reports for call in thread.calls)
-    used = sorted(outcome.suppressed)
-    writer = FindingWriter(
-        relative(recording.path), numbers, _depths(main), redactor, with_excerpts=with_excerpts
-    )
-    return FileReport(
-        path=recording.path,
-        format=recording.format,
-        threads=thread_reports,
-        findings=writer.write(outcome.verdicts, locator),
-        rules_run=len(outcome.ran),
-        skipped=tuple(Skipped(rule, redactor.mask(reason)) for rule, reason in outcome.skipped.items()),
-        crashes=tuple(_crash(rule, error) for rule, error in outcome.crashed.items()),
-        notices=(*recording.notices, *count_notices(threads, redactor)),
-        totals=totals,
-        largest=largest_call(main, numbers, plan.input_share, redactor),
-        checklist=answers(outcome, totals, redactor),
-        fail_on=plan.fail_on,
-        suppressed=tuple(plan.suppressions[position].reason for position in used),
-        suppressions_used=tuple(used),
-        context=context_of(threads, numbers, redactor) if with_context else None,
-    )
+class Audit:
+    """The rules' outcome on one run, and the parts of a report that are made from it."""
+
+    def __init__(self, run: Run, plan: Plan) -> None:
+        self._run, self._plan = run, plan
+        self.replayer = Replayer(run)
+        stable = self.replayer.replay(STABLE_CACHED_PREFIX)
+        self._outcome = Outcome(run.threads, plan, max(0, stable.saving) if stable else None)
+        self.stable = stable if stable and stable.saving > 0 else None
+        blocks = (block for thread in run.threads for block in first_versions(thread))
+        self._numbers = {block: number for number, block in enumerate(blocks)}
+        self.redactor = Redactor(plan.secrets, (block.text for block in self._numbers), run.threads[0].once)
+
+    def report(self, locator: Locator, *, with_context: bool = False) -> FileReport:
+        recording, threads, plan = self._run.recording, self._run.threads, self._plan
+        outcome, redactor, numbers = self._outcome, self.redactor, self._numbers
+        main = max(threads, key=lambda thread: thread.largest.size)
+        thread_reports = tuple(thread_report(thread, self.stable, redactor) for thread in threads)
+        totals = Totals.of(call for thread in thread_reports for call in thread.calls)
+        used = sorted(outcome.suppressed)
+        writer = FindingWriter(relative(recording.path), numbers, _depths(main), redactor)
+        return FileReport(
+            path=recording.path,
+            format=recording.format,
+            threads=thread_reports,
+            findings=writer.write(outcome.verdicts, locator),
+            rules_run=len(outcome.ran),
+            skipped=tuple(Skipped(rule, redactor.mask(reason)) for rule, reason in outcome.skipped.items()),
+            crashes=self.crashes(),
+            notices=self.notices(),
+            totals=totals,
+            largest=largest_call(main, numbers, plan.input_share, redactor),
+            checklist=answers(outcome, totals, redactor),
+            fail_on=plan.fail_on,
+            suppressed=tuple(plan.suppressions[position].reason for position in used),
+            suppressions_used=tuple(used),
+            context=context_of(threads, numbers, redactor) if with_context else None,
+        )
+
+    def headlines(self) -> tuple[Headline, ...]:
+        """The findings without their places and excerpts, which take most of the masking."""
+        return tuple(
+            sorted((headline(one, self.redactor) for one in self._outcome.verdicts), key=worst_first)
+        )
+
+    def crashes(self) -> tuple[Crash, ...]:
+        return tuple(_crash(rule, error) for rule, error in self._outcome.crashed.items())
+
+    def notices(self) -> tuple[str, ...]:
+        return (*self._run.recording.notices, *count_notices(self._run.threads, self.redactor))
 
 
 def _crash(rule: str, error: Exception) -> Crash:

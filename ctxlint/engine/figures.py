@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from ctxlint.detectors.shared.cache_breaks import reported_read
 from ctxlint.detectors.shared.cache_misses import Miss, misses
 from ctxlint.engine.redaction import Redactor
@@ -13,6 +15,7 @@ from ctxlint.measure.changes import CallChange
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.measure.sections import Section
 from ctxlint.model import Block
+from ctxlint.providers.catalogue import Model
 from ctxlint.savings.replay import Replay
 from ctxlint.sequences import with_previous
 from ctxlint.strings import counted
@@ -33,22 +36,32 @@ _REFUSAL_SHOWN = 200  # characters
 
 
 def thread_report(thread: MeasuredThread, stable: Replay | None, redactor: Redactor) -> ThreadReport:
-    """`stable` is the run with a stable, cached prefix, if that would be cheaper."""
     calls, missed = [], {miss.call: miss for miss in misses(thread)}
-    for before, call in with_previous(thread.calls):
+    for call, report in zip(thread.calls, call_reports(thread, stable, redactor), strict=True):
         events = [_event(thread, one, redactor) for one in call.changes if not one.harmless or one.dropped]
         if call in missed:
             events.append(_miss(missed[call], redactor))
-        saving = stable.by_call[call.sent.index].cost if stable else 0
-        calls.append(_call_report(call, before, tuple(events), saving, redactor))
+        calls.append(replace(report, events=tuple(events)))
     largest = thread.largest
     return ThreadReport(
-        label=_masked_label(thread.thread.label, redactor),
-        model=redactor.label(largest.model.name),
+        label=thread_label(thread, redactor),
+        model=_model_name(largest.model, redactor),
         window=largest.window,
         counting=largest.model.profile.tokenizer.accuracy,
         calls=tuple(calls),
     )
+
+
+def call_reports(thread: MeasuredThread, stable: Replay | None, redactor: Redactor) -> Iterator[CallReport]:
+    """Without their events. `stable` is the run with a stable, cached prefix, if that would be cheaper."""
+    for before, call in with_previous(thread.calls):
+        yield _call_report(call, before, stable.by_call[call.sent.index].cost if stable else 0, redactor)
+
+
+def thread_label(thread: MeasuredThread, redactor: Redactor) -> str:
+    """The number at its end is ours. Looking each one up would search the whole recording for secrets."""
+    name, dash, number = thread.thread.label.rpartition("-")
+    return f"{redactor.mask(name)}{dash}{number}"
 
 
 def count_notices(threads: Sequence[MeasuredThread], redactor: Redactor) -> Iterator[str]:
@@ -73,11 +86,7 @@ def count_notices(threads: Sequence[MeasuredThread], redactor: Redactor) -> Iter
 
 
 def _call_report(
-    call: MeasuredCall,
-    before: MeasuredCall | None,
-    events: tuple[Event, ...],
-    saving: float,
-    redactor: Redactor,
+    call: MeasuredCall, before: MeasuredCall | None, saving: float, redactor: Redactor
 ) -> CallReport:
     usage = call.call.usage
     is_replayed = not usage and (call.reusable is not None or call.recounted)
@@ -85,7 +94,7 @@ def _call_report(
     return CallReport(
         index=call.call.index,
         time=_moment(call.call.time),
-        model=redactor.label(call.model.name),
+        model=_model_name(call.model, redactor),
         window=call.window,
         estimated_tokens=call.estimated,
         reported_tokens=usage.input if usage else None,
@@ -107,14 +116,12 @@ def _call_report(
         summed=call.summed,
         undercounted=call.undercounted,
         refused=call.sent.is_turned_away,
-        events=events,
     )
 
 
-def _masked_label(label: str, redactor: Redactor) -> str:
-    """The number at its end is ours. Looking each one up would search the whole recording for secrets."""
-    name, dash, number = label.rpartition("-")
-    return f"{redactor.mask(name)}{dash}{number}"
+def _model_name(model: Model, redactor: Redactor) -> str | None:
+    """A published name is no secret, which spares a search of the whole recording."""
+    return model.name if model.is_published else redactor.label(model.name)
 
 
 def _moment(seconds: float | None) -> datetime | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ctxlint.detectors.contract import Hit, Quote, ThreadHit, Value
 from ctxlint.engine.contrast import contrasted
 from ctxlint.engine.redaction import Redactor
-from ctxlint.engine.report import Finding, Location, Related, worst_first
+from ctxlint.engine.report import Finding, Headline, Location, Related, worst_first
 from ctxlint.engine.verdicts import Verdict
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.model import Block
@@ -24,8 +24,15 @@ _LONGEST_VALUE = 300  # characters in one slot of a message
 
 
 def without_lines(spots: Iterable[Spot]) -> Mapping[Spot, tuple[int, int]]:
-    """The locator for data in memory, and for reports that name no column."""
+    """The locator for data in memory."""
     return {}
+
+
+def headline(verdict: Verdict, redactor: Redactor) -> Headline:
+    rule, lead, waste = verdict.active.rule, _lead(verdict)[1], verdict.waste
+    message, _, fix = _worded(verdict, lead, redactor)
+    cause = _digest(rule.id, lead.cause)
+    return Headline(rule.id, verdict.severity, message, fix, waste.tokens, waste.cost, cause)
 
 
 class FindingWriter:
@@ -35,11 +42,8 @@ class FindingWriter:
         numbers: Mapping[Block, int],
         depths: Mapping[Block, tuple[float, float]],
         redactor: Redactor,
-        *,
-        with_excerpts: bool,
     ) -> None:
         self._path, self._numbers, self._depths, self._redactor = path, numbers, depths, redactor
-        self._with_excerpts = with_excerpts
         self._spots: dict[Location, Spot] = {}
 
     def write(self, verdicts: Iterable[Verdict], locate: Locator) -> tuple[Finding, ...]:
@@ -62,16 +66,15 @@ class FindingWriter:
 
     def _finding(self, verdict: Verdict) -> Finding:
         active, hits, waste = verdict.active, verdict.hits, verdict.waste
-        thread, lead = max(hits, key=lambda pair: pair[1].waste.size)
-        values = {name: self._shown(value) for name, value in lead.values.items()}
-        message, detail, fix = (template.format(**values) for template in active.rule.wording(lead.variant))
+        thread, lead = _lead(verdict)
+        message, detail, fix = _worded(verdict, lead, self._redactor)
         places: list[tuple[str, Place]] = [
             (label, (thread, at, None)) for label, at in lead.related[:_MOST_RELATED]
         ]
         places += [
             ("also", (other, hit.at, hit.call)) for other, hit in hits[: _MOST_ALIKE + 1] if hit is not lead
         ]
-        previous, excerpt, focus = self._excerpts(lead) if self._with_excerpts else (None, "", 0)
+        previous, excerpt, focus = self._excerpts(lead)
         identity = _digest(active.rule.id, lead.cause)
         return Finding(
             rule=active.rule.id,
@@ -95,13 +98,6 @@ class FindingWriter:
             tool=self._redactor.label(lead.tool),
             depth=self._depth(lead),
         )
-
-    def _shown(self, value: Value) -> str | int | float:
-        if isinstance(value, tuple):
-            return listed([self._redactor.quoted(quote) for quote in value])
-        if isinstance(value, Quote):
-            return self._redactor.quoted(value)
-        return self._redactor.mask(value)[:_LONGEST_VALUE] if isinstance(value, str) else value
 
     def _excerpts(self, hit: Hit) -> tuple[str | None, str, int]:
         if hit.at and hit.was:
@@ -130,6 +126,24 @@ class FindingWriter:
             )
         self._spots[location] = (route, at.start if at else 0)
         return location
+
+
+def _lead(verdict: Verdict) -> ThreadHit:
+    return max(verdict.hits, key=lambda pair: pair[1].waste.size)
+
+
+def _worded(verdict: Verdict, lead: Hit, redactor: Redactor) -> list[str]:
+    """The message, the detail and the fix."""
+    values = {name: _shown(value, redactor) for name, value in lead.values.items()}
+    return [template.format(**values) for template in verdict.active.rule.wording(lead.variant)]
+
+
+def _shown(value: Value, redactor: Redactor) -> str | int | float:
+    if isinstance(value, tuple):
+        return listed([redactor.quoted(quote) for quote in value])
+    if isinstance(value, Quote):
+        return redactor.quoted(value)
+    return redactor.mask(value)[:_LONGEST_VALUE] if isinstance(value, str) else value
 
 
 def _largest_in_a_thread(hits: Sequence[ThreadHit]) -> int:

@@ -54,6 +54,18 @@ class Finding(Struct, frozen=True):
     depth: float | None = None  # how far into the file's largest call, if it is there
 
 
+class Headline(Struct, frozen=True):
+    """As much of a finding as a summary shows."""
+
+    rule: str
+    severity: Severity
+    message: str
+    fix: str
+    tokens: int
+    cost: float | None
+    cause: str
+
+
 class Cache(Struct, frozen=True):
     reusable: int | None
     reported_read: int | None
@@ -270,7 +282,7 @@ def reaching(findings: Iterable[Finding], fail_on: FailOn) -> list[Finding]:
     return [] if fail_on == "never" else [one for one in findings if rank(one.severity) <= rank(fail_on)]
 
 
-def worst_first(finding: Finding) -> tuple[int, float, int]:
+def worst_first(finding: Finding | Headline) -> tuple[int, float, int]:
     return rank(finding.severity), -(finding.cost or 0), -finding.tokens
 
 

@@ -42,11 +42,11 @@ class MeasuredCall(Struct, frozen=True, eq=False, kw_only=True):
     sent: Call
     kept: int  # leading blocks of `call.history` that the call before had too
     sent_kept: int
-    question: tuple[Block, ...]  # the blocks of the newest message that a person typed
     recounted: bool  # its usage was another model's, and is left out
 
     # From the estimate
     extent: Extent
+    question: tuple[Block, ...]  # the blocks of the newest message that a person typed
     reusable: int | None  # what the cache rules let it read; None where the recording cannot show that
     loaded_tools: Mapping[Block, Block]  # deferred tools, each with the block that brings it in
     uncounted: tuple[str, ...]  # what makes the estimate a lower bound, such as "a PDF"

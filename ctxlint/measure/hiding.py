@@ -17,12 +17,12 @@ def may_hide(call: Call, blocks: Sequence[Block], sizes: BlockSizes, keeps_reaso
     """Whether this call, or a later one, could show these blocks otherwise than they were sent."""
     if call.settings.clearing or call.settings.reasoning_turns is not None:
         return True
-    return any(
-        block.shown != "always"
-        or (block.kind == "reasoning" and not keeps_reasoning)
-        or (block.role == "assistant" and len(sizes.parts(block)) > 1)
-        for block in blocks
-    )
+    for block in blocks:
+        if block.shown != "always" or (block.kind == "reasoning" and not keeps_reasoning):
+            return True
+        if block.role == "assistant" and len(sizes.parts(block)) > 1:
+            return True
+    return False
 
 
 class ShownHistory:
@@ -134,11 +134,11 @@ class ShownHistory:
         for position, block in enumerate(blocks, start):
             if not _belongs_to_a_result(block):  # which shares the fate of that result
                 is_hidden = self._is_hidden(position, block)
-            parts = () if is_hidden else self.sizes.parts(block)
-            for part in parts:
-                if part.kind != "reasoning" or position >= self._hidden_before["reasoning"]:
-                    self._shown.append(part)
-                    count += 1
+            parts = shown = () if is_hidden else self.sizes.parts(block)
+            if position < self._hidden_before["reasoning"]:
+                shown = tuple(part for part in parts if part.kind != "reasoning")
+            self._shown.extend(shown)
+            count += len(shown)
             self._starts.append(count)
             is_as_sent = count == position + 1 and block.shown == "always" and len(parts) == 1
             self.is_whole = self.is_whole and is_as_sent

@@ -1,6 +1,6 @@
 """The first stage: what the model sees in each call, in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,14 +18,12 @@ class Layout(Struct, frozen=True, eq=False):
     sizes: BlockSizes
     kept: int  # leading blocks of the shown history that the call before showed too
     sent_kept: int  # the same, of the history as sent
-    question: tuple[Block, ...]  # the blocks of the newest message that a person typed
     recounted: bool  # its usage was another model's, and is left out
 
 
 def lay_out(thread: Thread, models: Models) -> list[Layout]:
     layouts: list[Layout] = []
     follower: ShownHistory | None = None
-    questions = _Questions()
     for call in thread.calls:
         before = layouts[-1] if layouts else None
         model, sizes = models.of(call)
@@ -47,8 +45,7 @@ def lay_out(thread: Thread, models: Models) -> list[Layout]:
                 shown = replace(call, history=history, breakpoints=markers)
         is_as_sent = shown is call and (before is None or before.shown is before.sent)
         kept = sent_kept if is_as_sent or before is None else shown.history.shared_with(before.shown.history)
-        question = questions.advance(shown.history, kept, sizes)
-        layouts.append(Layout(call, shown, model, sizes, kept, sent_kept, question, recounted))
+        layouts.append(Layout(call, shown, model, sizes, kept, sent_kept, recounted))
     return layouts
 
 
@@ -71,22 +68,3 @@ def _shown_markers(call: Call, history: History, follower: ShownHistory) -> Iter
             end -= 1
         ending = [history[end - 1]] if end else call.system[-1:] or call.tools[-1:]
         yield from (replace(marker, block=block) for block in ending)
-
-
-class _Questions:
-    def __init__(self) -> None:
-        self._asked: list[tuple[int, tuple[Block, ...]]] = []  # each typed block's position and question
-
-    def advance(self, history: History, kept: int, sizes: BlockSizes) -> tuple[Block, ...]:
-        asked = self._asked
-        while asked and asked[-1][0] >= kept:
-            asked.pop()
-        for position, block in enumerate(history.after(kept), kept):
-            if block.role == "user" and any(span.typed for span in sizes.spans(block)):
-                goes_on = asked and _is_one_message(history[asked[-1][0] : position + 1])
-                asked.append((position, (*asked[-1][1], block) if goes_on else (block,)))
-        return asked[-1][1] if asked else ()
-
-
-def _is_one_message(blocks: Sequence[Block]) -> bool:
-    return all(block.role != "assistant" and not block.opens_message for block in blocks[1:])

@@ -7,7 +7,7 @@ from ctxlint.measure.changes import cached_text
 from ctxlint.measure.layout import Layout
 from ctxlint.model import Block, Call, Thread
 from ctxlint.providers.caching import CachePolicy
-from ctxlint.providers.caching.contract import Departure, Mark
+from ctxlint.providers.caching.contract import Departure, Marks
 from ctxlint.strings import shared_start
 
 
@@ -16,7 +16,7 @@ class Ledger:
 
     def __init__(self, thread: Thread) -> None:
         self.thread: Hashable = thread
-        self.marks: Sequence[Mark] = ()
+        self.marks: Marks = {}
         self.departure: Departure | None = None
         self.head = self.length = self.repeated = self.lifetime = self.minimum = 0
         self.preamble = 0.0  # what sending any tool adds
@@ -78,7 +78,7 @@ class Ledger:
 
     def key(self, position: int) -> int:
         depth = position - self.head
-        return hash((self._history_seed, self._keys[depth])) if depth > 0 else self._head_keys[position]
+        return self._history_seed ^ self._keys[depth] if depth > 0 else self._head_keys[position]
 
     def head_keys(self) -> Sequence[int]:
         return self._head_keys
@@ -135,17 +135,20 @@ class Ledger:
             self._head_tokens[0] = 0
 
     def _measure_history(self, layout: Layout, kept: int) -> None:
-        history, keys, tokens = self._history, self._keys, self._tokens
+        history, keys, tokens, replies = self._history, self._keys, self._tokens, self._replies
         if kept < len(history):
-            del history[kept:], keys[kept + 1 :], tokens[kept + 1 :], self._replies[kept + 1 :]
+            del history[kept:], keys[kept + 1 :], tokens[kept + 1 :], replies[kept + 1 :]
             self._loaded = {tool: place for tool, place in self._loaded.items() if place[0] <= kept}
-        for block in layout.shown.history.after(kept):
-            size = layout.sizes.tokens(block, history[-1] if history else None)
+        previous, size_of = history[-1] if history else None, layout.sizes.of
+        for depth, block in enumerate(layout.shown.history.after(kept), kept + 1):
+            size, previous = size_of(block, previous), block
             history.append(block)
-            self._depths[block] = len(history)
-            self._replies.append(self._replies[-1] + (block.role == "assistant"))
-            keys.append(hash((keys[-1], block.content)))
-            tokens.append(tokens[-1] + size + (self._load_tools(block, layout) if block.loads_tools else 0))
+            self._depths[block] = depth
+            replies.append(replies[-1] + (block.role == "assistant"))
+            keys.append(hash((keys[-1], size.key)))
+            tokens.append(tokens[-1] + size.tokens)
+            if block.loads_tools:
+                tokens[-1] += self._load_tools(block, layout)
 
     def _load_tools(self, loader: Block, layout: Layout) -> float:
         """A deferred tool is expanded in the history, where a search result refers to it."""
@@ -163,12 +166,14 @@ class Ledger:
         self.minimum = 0 if self._is_partial and call.answered else policy.minimum
         marks = {}
         if policy.needs_markers and has_implied_markers(call):
-            follows = () if self.departure else (self.repeated,)
-            marks = dict.fromkeys((self.head, *follows, self.length), self.lifetime)
-        for marker in call.breakpoints:
-            if (position := self.position_of(marker.block)) is not None:
-                marks[position] = marker.ttl or self.lifetime
-        self.marks = [Mark(position, marks[position]) for position in sorted(marks)]
+            follows = self.head if self.departure else self.repeated
+            marks = dict.fromkeys(sorted((self.head, follows, self.length)), self.lifetime)
+        if call.breakpoints:
+            for marker in call.breakpoints:
+                if (position := self.position_of(marker.block)) is not None:
+                    marks[position] = marker.ttl or self.lifetime
+            marks = dict(sorted(marks.items()))
+        self.marks = marks
 
 
 def has_implied_markers(call: Call) -> bool:

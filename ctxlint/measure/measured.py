@@ -41,11 +41,15 @@ class MeasuredThread:
     # Shared by a recording's threads, so that a prompt sent by 10,000 of them is scanned once.
     scans: dict[Hashable, Any]
 
-    @cached_property
+    @property
     def as_sent(self) -> "MeasuredThread":
         """The thread with every block that was sent, for rules about leaks and refusals."""
+        return self._with_hidden_blocks or self
+
+    @cached_property
+    def _with_hidden_blocks(self) -> "MeasuredThread | None":
         if self.thread.tail == self.sent.tail and all(call.call is call.sent for call in self.calls):
-            return self
+            return None
         calls = tuple(structs.replace(call, call=call.sent, kept=call.sent_kept) for call in self.calls)
         return replace(self, thread=self.sent, calls=calls)
 

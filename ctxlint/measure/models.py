@@ -26,23 +26,28 @@ class ModelChoice(Struct, frozen=True):
     overrides: Mapping[str, ModelOverride] = {}
 
 
+class Size(Struct, frozen=True):
+    tokens: float
+    key: int  # equal for blocks that are the same to a cache
+
+
 class BlockSizes:
     """Blocks as one profile takes them, each worked out once."""
 
     def __init__(self, profile: Profile) -> None:
         self.estimator = Estimator(profile)
         self._profile = profile
-        self._tokens: dict[Block, float] = {}
+        self._sizes: dict[Block, Size] = {}
         self._spans: dict[Block, tuple[Span, ...]] = {}
-        self._parts: dict[Block, tuple[Block, Block]] = {}
+        self._parts: dict[Block, tuple[Block, ...]] = {}
 
     def parts(self, block: Block) -> tuple[Block, ...]:
         """The block, after any reasoning that it carries as a signature or between <think> tags."""
         if block.role != "assistant":
             return (block,)
-        if block not in self._parts and (parts := self._split_reasoning(block)):
-            self._parts[block] = parts
-        return self._parts.get(block, (block,))
+        if block not in self._parts:
+            self._parts[block] = self._split_reasoning(block) or (block,)
+        return self._parts[block]
 
     def _split_reasoning(self, block: Block) -> tuple[Block, Block] | None:
         if block.kind == "reasoning":
@@ -58,17 +63,20 @@ class BlockSizes:
             return thought, replace(block, text=block.text[end.end() :])
         return None
 
-    def tokens(self, block: Block, previous: Block | None = None) -> float:
+    def of(self, block: Block, previous: Block | None) -> Size:
         """With its framing, which depends a little on the block that it first followed."""
-        if (tokens := self._tokens.get(block)) is None:
+        if (size := self._sizes.get(block)) is None:
             # Where the block that opened its message is not shown, this one takes the message's framing.
             opens = previous is not None and previous.message != block.message and block.kind == "text"
             framed = replace(block, opens_message=True) if opens else block
             terms = self.estimator.rendering.block(framed, previous)
             if block.opaque_start and block.kind != "reasoning":  # its signature is a part of its own
                 terms = {name: amount for name, amount in terms.items() if name not in REASONING_TERMS}
-            tokens = self._tokens[block] = self.estimator.tokens(terms)
-        return tokens
+            size = self._sizes[block] = Size(self.estimator.tokens(terms), hash(block.content))
+        return size
+
+    def tokens(self, block: Block, previous: Block | None = None) -> float:
+        return (self._sizes.get(block) or self.of(block, previous)).tokens
 
     def spans(self, block: Block) -> tuple[Span, ...]:
         if block not in self._spans:

@@ -61,7 +61,7 @@ def _measured_calls(
             window=choice.window or thread.window or layout.model.window_given(accepted),
             kept=layout.kept,
             sent_kept=layout.sent_kept,
-            question=layout.question,
+            question=own.contents.question,
             recounted=layout.recounted,
             extent=own.extent,
             reusable=round(own.extent.cache.read) if own.is_cache_known else None,

@@ -44,15 +44,19 @@ def measure_edited(edited: Recording, original: Sequence[MeasuredThread]) -> dic
     replayed: dict[int, Replayed] = {}
     for old, new in pairs:
         if new in touched:
-            replayed.update(_replay(old.calls, [found[layout] for layout in touched[new]]))
+            replayed.update(_replay(old, [found[layout] for layout in touched[new]]))
         else:
-            replayed |= {c.sent.index: Replayed(c.total, c.read, c.written, c.cost) for c in old.calls}
+            replayed |= {call.sent.index: _as_billed(call) for call in old.calls}
     return replayed
 
 
-def _replay(calls: Sequence[MeasuredCall], edited: Sequence[Extent]) -> Iterator[tuple[int, Replayed]]:
-    scaled = zip(_scaled(calls, [call.extent for call in calls]), _scaled(calls, edited), strict=True)
-    for call, extent, (old, new) in zip(calls, edited, scaled, strict=True):
+def _replay(thread: MeasuredThread, edited: Sequence[Extent]) -> Iterator[tuple[int, Replayed]]:
+    scaled = zip(thread.once(_originals, thread), _scaled(thread.calls, edited), strict=True)
+    for call, extent, (old, new) in zip(thread.calls, edited, scaled, strict=True):
+        is_same_lifetime = extent.cache.long_share == call.extent.cache.long_share
+        if new == old and is_same_lifetime:
+            yield call.sent.index, _as_billed(call)
+            continue
         total = max(1, round(new.end))
         read = min(total, round(_read(call.read, old, new)))
         if not extent.policy.at_breakpoints:  # a reported write stays the same share of what is not read
@@ -62,11 +66,20 @@ def _replay(calls: Sequence[MeasuredCall], edited: Sequence[Extent]) -> Iterator
         else:
             cached = call.read + call.written + new.cached - old.cached
         written = max(0, min(total, round(cached)) - read)
-        is_same_lifetime = extent.cache.long_share == call.cache.long_share
         long_share = call.long_share if is_same_lifetime else extent.cache.long_share
-        rates = call.rates if total == call.total else rates_for(call.model, call.sent, total)
+        rates = call.rates
+        if rates and total not in rates.sizes:
+            rates = rates_for(call.model, call.sent, total)
         cost = rates.cost(total, read, written, written * long_share) if rates else None
-        yield call.call.index, Replayed(total, read, written, cost)
+        yield call.sent.index, Replayed(total, read, written, cost)
+
+
+def _as_billed(call: MeasuredCall) -> Replayed:
+    return Replayed(call.total, call.read, call.written, call.cost)
+
+
+def _originals(thread: MeasuredThread) -> list[_Scaled]:
+    return list(_scaled(thread.calls, [call.extent for call in thread.calls]))
 
 
 def _scaled(calls: Sequence[MeasuredCall], own: Sequence[Extent]) -> Iterator[_Scaled]:
@@ -76,7 +89,7 @@ def _scaled(calls: Sequence[MeasuredCall], own: Sequence[Extent]) -> Iterator[_S
     """
     at_start, gap_before, tokens_before = calls[0].gap, 0.0, 1
     for call, extent in zip(calls, own, strict=True):
-        scale, cache = (call.total - call.gap) / call.estimated, extent.cache
+        scale, cache = (call.total - call.gap) / call.extent.tokens, extent.cache
         at_start = min(at_start, call.gap)
         replies_left = extent.replies / call.extent.replies if call.extent.replies else 1
         gap, read = at_start + (call.gap - at_start) * replies_left, 0.0

@@ -1,14 +1,15 @@
 """Running sums by section over a thread's current prompt."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from ctxlint.measure.layout import Layout
 from ctxlint.measure.ledger import Ledger
+from ctxlint.measure.models import BlockSizes
 from ctxlint.measure.sections import SECTIONS, Section
-from ctxlint.model import Block
+from ctxlint.model import Block, History
 
 HELD_BY_PROVIDER = "history held by the provider"
 LEFT_OUT_OF_LOG = "what the log leaves out"
@@ -18,6 +19,7 @@ _TEXT: tuple[Section, ...] = ("system", "retrieval", "summary", "history", "tool
 
 class Contents(Struct, frozen=True):
     sections: dict[Section, float]
+    question: tuple[Block, ...]  # the blocks of the newest message that a person typed
     plain_text: float  # the tokens that any provider would count, given the whole request
     uncounted: tuple[str, ...]  # what makes the estimate a lower bound, such as "a PDF"
     gap_owner: Section | None  # where the tokens that cannot be counted belong, if there are any
@@ -27,6 +29,8 @@ class Tally:
     def __init__(self, is_partial: bool) -> None:
         self._is_partial = is_partial
         self._before: Layout | None = None
+        self._questions = _Questions()
+        self._asked: tuple[Block, ...] = ()
         self._question = 0.0
         self._clear()
 
@@ -48,13 +52,15 @@ class Tally:
                 self._add(1, call.head(), layout)
             self._add(-1, before.shown.history.after(layout.kept), layout)
             self._add(1, call.history.after(layout.kept), layout)
-        if before is None or before.question is not layout.question or before.sizes is not layout.sizes:
-            shares = (share for block in layout.question for share in layout.sizes.shares(block))
+        asked = self._questions.advance(call.history, layout.kept, layout.sizes)
+        if before is None or asked is not self._asked or before.sizes is not layout.sizes:
+            self._asked = asked
+            shares = (share for block in asked for share in layout.sizes.shares(block))
             self._question = sum(tokens for span, tokens in shares if span.typed)
         sections = self._with_overheads(layout, ledger)
         left_out = self._foreign + (self._replies if self._thoughts else 0)
         plain_text = sum(sections[name] for name in _TEXT) - left_out
-        return Contents(sections, plain_text, self._uncounted_names(layout), self._gap_owner(layout))
+        return Contents(sections, asked, plain_text, self._uncounted_names(layout), self._gap_owner(layout))
 
     def _add(self, sign: int, blocks: Iterable[Block], layout: Layout) -> None:
         for block in blocks:
@@ -120,3 +126,22 @@ def _uncountable(block: Block, layout: Layout) -> str | None:
     if block.kind == "unknown":
         return f"a block of unknown type {block.name}"
     return "encrypted content" if block.opaque_length and block.kind in ("summary", "tool_result") else None
+
+
+class _Questions:
+    def __init__(self) -> None:
+        self._asked: list[tuple[int, tuple[Block, ...]]] = []  # each typed block's position and question
+
+    def advance(self, history: History, kept: int, sizes: BlockSizes) -> tuple[Block, ...]:
+        asked = self._asked
+        while asked and asked[-1][0] >= kept:
+            asked.pop()
+        for position, block in enumerate(history.after(kept), kept):
+            if block.role == "user" and any(span.typed for span in sizes.spans(block)):
+                goes_on = asked and _is_one_message(history[asked[-1][0] : position + 1])
+                asked.append((position, (*asked[-1][1], block) if goes_on else (block,)))
+        return asked[-1][1] if asked else ()
+
+
+def _is_one_message(blocks: Sequence[Block]) -> bool:
+    return all(block.role != "assistant" and not block.opens_message for block in blocks[1:])

@@ -48,6 +48,7 @@ class Model(msgspec.Struct, frozen=True, eq=False):
     profile: Profile
     window: int | None = None
     prices: tuple[Prices, ...] = ()  # oldest first; the first that holds at a call's time applies
+    is_published: bool = False  # the bundled tables have its name, letter for letter
 
     def window_given(self, accepted: int) -> int | None:
         """The window, given the largest input that the provider is known to have accepted."""
@@ -101,7 +102,8 @@ def find_model(name: str | None, api: Api | None, overrides: Mapping[str, ModelO
     prices = () if api == "ollama" or is_own_build(known_as) else added.prices + entry.prices
     if name.lower().endswith(":free"):  # OpenRouter's name for a variant that costs nothing
         prices = (Prices(Price(0, output=0)),)
-    return Model(name, profile_of(names[-1]), window, _overridden(prices, override))
+    is_published = name in table().models or name in additions()
+    return Model(name, profile_of(names[-1]), window, _overridden(prices, override), is_published)
 
 
 def _first(by_name: Mapping[str, _T], names: list[str]) -> _T | None:

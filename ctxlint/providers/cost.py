@@ -5,7 +5,7 @@ from msgspec import Struct
 from ctxlint.model import Call, Service
 from ctxlint.providers.catalogue import Model
 from ctxlint.providers.model_names import region_in
-from ctxlint.providers.prices import Billing, Prices
+from ctxlint.providers.prices import ANY_SIZE, Billing, Prices
 
 _TIER_NAMES = {"fast": "priority"}  # what an OpenAI request may call it
 _ANY_REGION = (None, "global", "not_available")
@@ -19,6 +19,7 @@ class Rates(Struct, frozen=True):
     write: float
     write_long: float  # for the longer of the provider's two cache lifetimes
     output: float | None  # None where no source gives it
+    sizes: range = ANY_SIZE  # the input tokens for which the call would have these rates
 
     def cost(self, total: float, read: float, written: float, written_long: float = 0) -> float:
         """The cost of the input. `written_long` is a part of `written`, and all are parts of `total`."""
@@ -35,7 +36,7 @@ def rates_for(model: Model, call: Call, total: int) -> Rates | None:
     service = _service(model, call)
     if prices is None or (service.speed == "fast" and "fast" not in prices.tiers):
         return None
-    price, billing = prices.for_size(total), model.profile.billing
+    (price, sizes), billing = prices.for_size(total), model.profile.billing
     scale = _service_factor(prices, billing, service) / 1e6
     if prices.off_peak and call.time is not None:
         scale *= prices.off_peak.factor_at(call.time)
@@ -44,7 +45,7 @@ def rates_for(model: Model, call: Call, total: int) -> Rates | None:
     write_long = price.cache_write_long or (price.input * billing.long_write if billing.long_write else write)
     output = price.thinking_output if call.settings.thinking and price.thinking_output else price.output
     return Rates(
-        price.input * scale, read * scale, write * scale, write_long * scale, output and output * scale
+        price.input * scale, read * scale, write * scale, write_long * scale, output and output * scale, sizes
     )
 
 

@@ -1,5 +1,6 @@
 """A model's price list, and what its maker charges where the list is silent."""
 
+import sys
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time
 from typing import Literal
@@ -9,6 +10,7 @@ from msgspec.structs import astuple
 from ctxlint.providers.bundled import Data
 
 Tier = Literal["batch", "flex", "priority", "ultrafast", "fast"]
+ANY_SIZE = range(sys.maxsize)
 
 
 class Price(Data, frozen=True):
@@ -50,9 +52,14 @@ class Prices(Data, frozen=True):
             return True
         return moment is not None and moment < datetime.combine(self.until, time(), UTC).timestamp()
 
-    def for_size(self, tokens: int) -> Price:
-        passed = [size for size in self.above if tokens > size]
-        return self.above[max(passed)] if passed else self.base
+    def for_size(self, tokens: int) -> tuple[Price, range]:
+        """With all the sizes that pay the same."""
+        price, start = self.base, ANY_SIZE.start
+        for size in sorted(self.above):
+            if tokens <= size:
+                return price, range(start, size + 1)
+            price, start = self.above[size], size + 1
+        return price, range(start, ANY_SIZE.stop)
 
 
 class Billing(Data, frozen=True):

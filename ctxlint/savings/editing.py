@@ -73,8 +73,7 @@ def _appended(thread: Thread, additions: Mapping[int, Sequence[Block]]) -> Itera
     history = GrowingHistory()
     for call, kept in steps(thread):
         history.cut(kept)
-        for block in (*call.history.after(kept), *additions.get(call.index, ())):
-            history.append(block)
+        history.extend((*call.history.after(kept), *additions.get(call.index, ())))
         yield replace(call, history=history.so_far())
 
 
@@ -103,16 +102,22 @@ class _Editor:
         self._index = call.index
         while self._pending and self._pending[0][0] <= call.index:
             kept = min(kept, heappop(self._pending)[1])
-        del self._starts[kept + 1 :]
-        self._history.cut(self._starts[-1])
+        starts = self._starts
+        if kept < len(starts) - 1:
+            del starts[kept + 1 :]
+            self._history.cut(starts[-1])
+        length = starts[-1]
+        added: list[Block] = []
         for position, block in enumerate(call.history.after(kept), kept):
-            swap = self._swaps.get(block)
-            if swap and swap.since > call.index and self._positions.get(block) != position:
-                heappush(self._pending, (swap.since, position))
+            if (swap := self._swaps.get(block)) is None:
+                added.append(block)
+            else:
+                if swap.since > call.index and self._positions.get(block) != position:
+                    heappush(self._pending, (swap.since, position))
+                added += self._in_place_of(block)
             self._positions[block] = position
-            for part in self._in_place_of(block):
-                self._history.append(part)
-            self._starts.append(len(self._history))
+            starts.append(length + len(added))
+        self._history.extend(added)
         tools, system = self._edited(call.tools), self._edited(call.system)
         if not self._is_touched:
             return call
@@ -127,7 +132,7 @@ class _Editor:
         return swap.blocks
 
     def _edited(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-        if self._swaps.keys().isdisjoint(blocks):
+        if not blocks or self._swaps.keys().isdisjoint(blocks):
             return blocks
         return tuple(part for block in blocks for part in self._in_place_of(block))
 

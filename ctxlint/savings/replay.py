@@ -1,5 +1,6 @@
 """Makes changes in a recording, measures it again, and gives the difference on each call."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
@@ -74,10 +75,13 @@ class Replayer:
 
     def _difference(self, edits: Sequence[Edit]) -> dict[int, Saved]:
         after = measure_edited(edits[-1].recording, self._run.threads)
+        extra_costs = Counter[int]()
+        for edit in edits:
+            extra_costs.update(edit.extra_costs)
         saved = {}
         for old in (call for thread in self._run.threads for call in thread.calls):
             new = after[index := old.sent.index]
-            extra = sum(edit.extra_costs.get(index, 0) for edit in edits)
+            extra = extra_costs.get(index, 0)
             saved[index] = Saved(
                 (old.cost or 0) - (new.cost or 0) - extra, old.total - new.total + max(0, new.read - old.read)
             )

@@ -179,8 +179,7 @@ def test_histories_that_share_their_blocks_behave_as_lists(seed):
         kept = max(0, len(plain) - pick.choice([0, 0, 1, 3, 9]))
         growing.cut(kept)
         plain = plain[:kept] + [object() for _ in range(pick.randrange(5))]
-        for block in plain[kept:]:
-            growing.append(block)
+        growing.extend(plain[kept:])
         made.append((growing.so_far(), plain))
     for history, blocks in made:
         other, other_blocks = pick.choice(made)

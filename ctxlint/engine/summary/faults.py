@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from ctxlint.engine.report import Finding, worst_first
+from ctxlint.engine.report import Finding, Headline, worst_first
 from ctxlint.engine.summary.result import Fault
 from ctxlint.levels import rank
 
@@ -14,7 +14,7 @@ class Faults:
         self._faults: dict[str, Fault] = {}
         self._worst: dict[str, tuple[int, float, int]] = {}
 
-    def add(self, path: str, findings: Iterable[Finding], counted: float = 1) -> None:
+    def add(self, path: str, findings: Iterable[Finding | Headline], counted: float = 1) -> None:
         """`counted` is the share of the file's calls that no other file has been charged for."""
         for finding in findings:
             cause = finding.cause

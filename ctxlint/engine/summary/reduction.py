@@ -1,22 +1,24 @@
 """One recording, reduced to what a summary needs: figures for each call, and no transcript text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from hashlib import blake2b
+from itertools import chain
 
 from msgspec import Struct
 
-from ctxlint.engine.audit import audit_run, measured_run
+from ctxlint.engine.audit import Audit, measured_run
 from ctxlint.engine.breakdown import spending_by_call
-from ctxlint.engine.findings import Locator, without_lines
+from ctxlint.engine.figures import call_reports, thread_label
+from ctxlint.engine.findings import Locator
 from ctxlint.engine.redaction import Redactor
-from ctxlint.engine.report import CallReport, Crash, FileReport, Finding
+from ctxlint.engine.report import CallReport, Crash, Headline
 from ctxlint.measure.measured import MeasuredCall
 from ctxlint.measure.spending import Spending
 from ctxlint.model import Recording
 from ctxlint.savings.change import Run
-from ctxlint.savings.replay import TRIALS, Replay, Replayer, Saved
+from ctxlint.savings.replay import TRIALS, Replay, Saved
 from ctxlint.savings.trim_tools import called_tools
 from ctxlint.settings.plan import Plan
 
@@ -58,51 +60,57 @@ class Reduced(Struct, frozen=True):
     has_gaps: bool  # the reader says that the file lacks something, such as the end of a line
     applied: Mapping[int, Applied]  # by position in TRIALS
     called_tools: frozenset[str]
-    findings: tuple[Finding, ...]
+    findings: tuple[Headline, ...]
     crashes: tuple[Crash, ...]
     notices: tuple[str, ...]
 
 
 def reduce_recording(period: Period, recording: Recording, plan: Plan, _: Locator) -> Reduced:
-    run = measured_run(recording, plan)
-    replayer = Replayer(run)
-    # A summary shows no column and no excerpt, which spares a second reading and most of the masking.
-    report = audit_run(run, replayer, plan, without_lines, with_excerpts=False)
-    is_wanted = any(map(period.holds, report.calls))
-    replays = {
-        n: replay for n, trial in enumerate(TRIALS) if is_wanted and (replay := replayer.replay(trial))
-    }
-    mask = Redactor(plan.secrets).mask
-    calls = (call for call in _billed(run, report, replays, mask) if period.holds(call.report))
-    return Reduced(
-        path=report.path,
-        calls=sorted(calls, key=lambda call: call.report.index),
-        undated_calls=sum(call.time is None and not period.holds(call) for call in report.calls),
-        has_gaps=bool(recording.notices),
-        applied={n: _applied(replay, mask) for n, replay in replays.items()},
-        called_tools=frozenset(map(mask, called_tools(run))),
-        findings=report.findings,
-        crashes=report.crashes,
-        notices=report.notices,
-    )
+    with measured_run(recording, plan) as run:
+        audit = Audit(run, plan)
+        reports = [list(call_reports(thread, audit.stable, audit.redactor)) for thread in run.threads]
+        outside = [call for call in chain.from_iterable(reports) if not period.holds(call)]
+        trials = TRIALS if len(outside) < sum(map(len, reports)) else ()
+        replays = {n: replay for n, trial in enumerate(trials) if (replay := audit.replayer.replay(trial))}
+        mask = Redactor(plan.secrets).mask
+        calls = _billed(run, reports, replays, audit.redactor, mask)
+        return Reduced(
+            path=recording.path,
+            calls=sorted(
+                (one for one in calls if period.holds(one.report)), key=lambda one: one.report.index
+            ),
+            undated_calls=sum(call.time is None for call in outside),
+            has_gaps=bool(recording.notices),
+            applied={n: _applied(replay, mask) for n, replay in replays.items()},
+            called_tools=frozenset(map(mask, called_tools(run))),
+            findings=audit.headlines(),
+            crashes=audit.crashes(),
+            notices=audit.notices(),
+        )
 
 
 def _billed(
-    run: Run, report: FileReport, replays: Mapping[int, Replay], mask: Callable[[str], str]
+    run: Run,
+    reports: Sequence[Sequence[CallReport]],
+    replays: Mapping[int, Replay],
+    redactor: Redactor,
+    mask: Callable[[str], str],
 ) -> Iterator[BilledCall]:
     alike = Counter[bytes]()
-    for thread, thread_report in zip(run.threads, report.threads, strict=True):
-        by_call = zip(thread.calls, thread_report.calls, spending_by_call(thread, mask), strict=True)
-        for call, call_report, (spending, tool_calls) in by_call:
+    for thread, own in zip(run.threads, reports, strict=True):
+        label = thread_label(thread, redactor)
+        by_call = zip(thread.calls, own, spending_by_call(thread, mask), strict=True)
+        for call, report, (spending, tool_calls) in by_call:
+            index = report.index
             yield BilledCall(
-                report=call_report,
-                thread=thread_report.label,
+                report=report,
+                thread=label,
                 written=call.written,
                 identity=_identity(call, alike, is_request=thread.thread.verbatim),
                 ends_thread=call is thread.calls[-1],
                 spending=spending,
                 tool_calls=tool_calls,
-                saved={n: replay.by_call[call.sent.index] for n, replay in replays.items()},
+                saved={n: replay.by_call[index] for n, replay in replays.items()},
             )
 
 

@@ -1,6 +1,6 @@
 """What a cache policy is given, and what it answers."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -15,11 +15,7 @@ Departure = Literal[
     "dropped",  # the provider left out text that it showed before, such as old reasoning
 ]
 Miss = Departure | Literal["expired", "too_short", "unmarked"]
-
-
-class Mark(Struct, frozen=True):
-    position: int
-    lifetime: int  # seconds
+Marks = Mapping[int, int]  # the position of each cache marker, in order, with its lifetime in seconds
 
 
 class Prompt(Protocol):
@@ -29,7 +25,7 @@ class Prompt(Protocol):
     thread: Hashable
     length: int
     head: int  # the position at which tools and system prompt end
-    marks: Sequence[Mark]
+    marks: Marks
     lifetime: int  # of what is cached without a marker
     minimum: int  # tokens that a prefix needs to be cached
     repeated: int  # the position up to which it equals its thread's last prompt

@@ -22,7 +22,7 @@ def at_any_prefix(prompt: Prompt, policy: CachePolicy, entries: Entries) -> Cach
             earlier = range(min(prompt.repeated, prompt.head), 0, -1)
             reach = _first_live(prompt, entries, [prompt.repeated, *earlier])
         tokens = prompt.tokens(reach or 0)
-    lifetime = prompt.marks[-1].lifetime if prompt.marks else prompt.lifetime
+    lifetime = prompt.marks[max(prompt.marks)] if prompt.marks else prompt.lifetime
     used = chain([thread, prompt.key(prompt.repeated)], prompt.head_keys(), map(prompt.key, added))
     entries.update(dict.fromkeys(used, Entry(prompt.call.time, lifetime)))
     if tokens < prompt.minimum:
