@@ -70,9 +70,9 @@ class Node(Struct, eq=False):
 
     def each(self) -> list["Node"]:
         """The items of a list, or a lone value as if it were in one."""
-        if self.value is None:
-            return []
-        return list(self) if self.is_list else [self]
+        if type(self.value) is list:
+            return [self.child(index, value) for index, value in enumerate(self.value)]
+        return [] if self.value is None else [self]
 
     def first(self, *keys: str) -> "Node":
         """The first of these fields that is not null."""
@@ -89,11 +89,7 @@ class Node(Struct, eq=False):
 
     def get(self, *keys: str) -> Any:
         """The plain value of the first of these fields, where its place is of no interest."""
-        if type(fields := self.value) is dict:
-            for key in keys:
-                if key in fields and (value := fields[key]) is not None:
-                    return value.value if type(value) is Node else value
-        return None
+        return _first_value(self.value, keys)
 
     def text(self) -> str:
         if self.value is None or isinstance(self.value, str):
@@ -102,14 +98,14 @@ class Node(Struct, eq=False):
 
     def label(self, *keys: str) -> str | None:
         """A name or id, here or in the first of these fields. Anything else is no label."""
-        value = self.get(*keys) if keys else self.value
+        value = _first_value(self.value, keys) if keys else self.value
         if value is None or type(value) is str:
             return value or None
         return str(value) if type(value) is int else None
 
     def count(self, *keys: str) -> int | None:
         """A whole number in the first of these fields. Traces write them as strings."""
-        value = self.get(*keys)
+        value = _first_value(self.value, keys)
         if value is None:
             return None
         if isinstance(value, str) and value.isdecimal() and len(value) < 16:
@@ -118,7 +114,7 @@ class Node(Struct, eq=False):
 
     def time(self, *keys: str) -> float | None:
         """Epoch seconds from an ISO date, or from a count of anything from seconds to nanoseconds."""
-        value = self.get(*keys)
+        value = _first_value(self.value, keys)
         if value is None:
             return None
         try:
@@ -159,9 +155,18 @@ class Node(Struct, eq=False):
         return self.error(f"expected {expected}, found {_TYPE_NAMES.get(type(self.value), 'a number')}")
 
 
+def _first_value(fields: Any, keys: tuple[str, ...]) -> Any:
+    if type(fields) is dict:
+        for key in keys:
+            if key in fields and (value := fields[key]) is not None:
+                return value.value if type(value) is Node else value
+    return None
+
+
 _ENCODER = json.JSONEncoder(
     ensure_ascii=False,
     separators=(",", ":"),
     skipkeys=True,
+    check_circular=False,  # the depth of every document is checked
     default=lambda value: value.value if isinstance(value, Node) else str(value),
 )

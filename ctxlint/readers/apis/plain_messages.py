@@ -3,8 +3,6 @@
 It takes a message only if it knows every key, and must then give what the full reader in `messages` would.
 """
 
-from typing import Any
-
 from ctxlint.model import Block, Kind, Role, Wire
 from ctxlint.readers.apis.summaries import SUMMARY_OPENING
 from ctxlint.readers.node import Node
@@ -19,6 +17,7 @@ _PART_KEYS = {
     "tool_result": {"type", "tool_use_id", "content", "is_error"},
 }
 _DIRECT_CALLERS = (None, {"type": "direct"})
+_WITH_ID, _WITHOUT_ID = Wire(has_id=True), Wire()
 
 
 def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
@@ -27,43 +26,46 @@ def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
     is_turn = role in _ROLES and fields.get("type", "message") == "message"
     if not is_turn or not _MESSAGE_KEYS.issuperset(fields) or not content.value:
         return None
-    place = {"message": number, "opens_message": True, "wire": Wire(has_id="id" in message)}
-    blocks = []
+    wire = _WITH_ID if fields.get("id") is not None else _WITHOUT_ID
+    blocks: list[Block] = []
     for part in content.each():
-        if (block := _read_part(part, role, place)) is None:
+        if (block := _read_part(part, role, number, not blocks, wire)) is None:
             return None
         blocks.append(block)
-        place["opens_message"] = False
     return blocks
 
 
-def _read_part(part: Node, role: Role, place: dict[str, Any]) -> Block | None:
-    if type(fields := part.value) is str:
-        return _read_text(part, role, place)
+def _read_part(part: Node, role: Role, number: int | None, opens: bool, wire: Wire) -> Block | None:
+    fields = part.value
+    if type(fields) is str:
+        return _read_text(part, role, number, opens, wire)
     kind = fields.get("type") if type(fields) is dict else None
     if type(kind) is not str or not fields.keys() <= _PART_KEYS.get(kind, set()):
         return None
     if kind == "text":
-        return _read_text(part["text"], role, place)
+        return _read_text(part["text"], role, number, opens, wire)
     if kind == "thinking" and type(text := fields.get("thinking")) is str:
         route, length = (part["thinking"] or part).route, len(part.label("signature") or "")
-        return Block("reasoning", "assistant", text, route, opaque_length=length, **place)
+        return Block("reasoning", "assistant", text, route, number, opens, opaque_length=length, wire=wire)
     if kind == "tool_use" and _is_claudes_own_call(part):
-        text, route = part["input"].as_text(), part["input"].route
-        name, call_id = fields["name"], fields["id"]
-        return Block("tool_call", "assistant", text, route, name=name, call_id=call_id, **place)
+        given, name, call_id = part["input"], fields["name"], fields["id"]
+        return Block(
+            "tool_call", "assistant", given.as_text(), given.route, number, opens, name, call_id, wire=wire
+        )
     if kind == "tool_result" and type(text := fields.get("content")) is str:
         route, call_id = part["content"].route, part.label("tool_use_id")
         failed = fields.get("is_error") is True
-        return Block("tool_result", "tool", text, route, call_id=call_id, is_error=failed, **place)
+        return Block(
+            "tool_result", "tool", text, route, number, opens, call_id=call_id, is_error=failed, wire=wire
+        )
     return None
 
 
-def _read_text(text: Node, role: Role, place: dict[str, Any]) -> Block | None:
+def _read_text(text: Node, role: Role, number: int | None, opens: bool, wire: Wire) -> Block | None:
     if type(text.value) is not str or not text.value:
         return None
     kind: Kind = "summary" if SUMMARY_OPENING.match(text.value) else "text"
-    return Block(kind, role, text.value, text.route, **place)
+    return Block(kind, role, text.value, text.route, number, opens, wire=wire)
 
 
 def _is_claudes_own_call(part: Node) -> bool:

@@ -1,6 +1,6 @@
 """One producer or container a file. The first reader that recognises an object takes it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from pkgutil import resolve_name
 
 from ctxlint.readers.logs.log_reader import LogReader
@@ -40,13 +40,17 @@ _KEYS = frozenset().union(*LOG_READERS.values())
 
 
 def reader_of(node: Node) -> type[LogReader] | None:
-    if node.keys and not node.is_object:
-        return None
-    if keys := _KEYS.intersection(node.value if node.is_object else (_WHOLE_LIST,)):
-        for name, wanted in LOG_READERS.items():
-            if not keys.isdisjoint(wanted) and (reader := load_reader(name)).recognises(node):
+    is_object = type(node.value) is dict
+    if is_object or not node.keys:
+        for name in _offered(_KEYS.intersection(node.value if is_object else (_WHOLE_LIST,))):
+            if (reader := load_reader(name)).recognises(node):
                 return reader
     return None
+
+
+@lru_cache(maxsize=256)
+def _offered(keys: frozenset[str]) -> list[str]:
+    return [name for name, wanted in LOG_READERS.items() if not keys.isdisjoint(wanted)]
 
 
 @cache

@@ -21,8 +21,9 @@ class QwenCode(LogReader):
 
     @staticmethod
     def recognises(node: Node) -> bool:
-        has_own_fields = "parts" in node["message"] or not _OWN_FIELDS.isdisjoint(node.value)
-        return has_own_fields and "uuid" in node
+        fields = node.value  # plain values, since every line of Claude Code's comes here first
+        has_parts = type(message := fields.get("message")) is dict and message.get("parts") is not None
+        return (has_parts or not fields.keys().isdisjoint(_OWN_FIELDS)) and "uuid" in node
 
     def read(self, node: Node) -> None:
         conversation, kind, uuid = self._conversation, node.get("type"), node.label("uuid")

@@ -49,15 +49,17 @@ class ClaudeCode(LogReader):
 
     @staticmethod
     def recognises(node: Node) -> bool:
-        return "type" in node and ("uuid" in node or "message" in node)
+        return node.get("type") is not None and node.get("uuid", "message") is not None
 
     def read(self, node: Node) -> None:
         fields = node.value
         is_side = fields.get("isSidechain") is True or fields.get("parent_tool_use_id") is not None
         self._read_line(node, (node.label("agentId", "parent_tool_use_id") or "") if is_side else None)
         # A sub-agent's line may be passed on to its parent's log.
-        if "data" in fields and "message" in (progress := node["data"]) and "message" in progress["message"]:
-            self._read_line(progress["message"], progress.label("agentId") or node.label("parentToolUseID"))
+        if type(data := fields.get("data")) is dict and "message" in data:
+            progress = node["data"]
+            if "message" in (line := progress["message"]):
+                self._read_line(line, progress.label("agentId") or node.label("parentToolUseID"))
 
     def finish(self) -> None:
         for context in self._contexts:
