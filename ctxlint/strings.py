@@ -23,4 +23,4 @@ def listed(names: Sequence[str], most: int = 3) -> str:
 
 def byte_length(text: str) -> int:
     """A length that weighs English and Chinese about alike."""
-    return len(text.encode(errors="replace"))
+    return len(text if text.isascii() else text.encode(errors="replace"))

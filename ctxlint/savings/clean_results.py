@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ctxlint.detectors.shared.encodings import cleaned
+from ctxlint.detectors.shared.encodings import cleanings
 from ctxlint.detectors.shared.tool_use import exchanges
 from ctxlint.model import Recording
 from ctxlint.savings.change import Change, Edit, Run, swapping
@@ -16,7 +16,8 @@ def _edit(recording: Recording, run: Run) -> Edit | None:
             # The agent may have to edit a file that it read, and then needs it as it is.
             if run.copy_options.files.reads(exchange.call):
                 continue
-            if (plain := thread.once(cleaned, result.text)) != result.text:
+            if steps := thread.once(cleanings, result.text):
+                plain = steps[-1].after
                 swaps[result] = with_text(result, plain)
                 tools[exchange.tool] += len(result.text) - len(plain)
     return swapping(recording, swaps, tools)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,8 @@ from ctxlint.readers.source import Source
 Shape = TypeVar("Shape")
 
 _UNKNOWN = re.compile(r"Object contains unknown field `(.*)`|Invalid enum value '(.*)'")
+# Rules that share an option then share what is remembered about it.
+_shared_pattern = lru_cache(maxsize=1024)(Pattern)
 
 
 class ConfigError(ValueError):
@@ -46,7 +49,7 @@ def convert(data: Any, shape: type[Shape], file: object, key: str = "", *, trust
     """`trusted` data is the package's own, whose patterns are compiled only when they are used."""
 
     def build_pattern(_: type, source: Any) -> Pattern:
-        pattern = Pattern(msgspec.convert(source, str | list[str]))
+        pattern = _shared_pattern(msgspec.convert(source, str | tuple[str, ...]))
         if not trusted and (problem := pattern.problem()):
             raise ValueError(f"bad pattern: {problem}")
         return pattern

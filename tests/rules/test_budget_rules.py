@@ -4,7 +4,7 @@ import re
 import pytest
 
 import ctxlint
-from ctxlint.detectors.shared.encodings import cleaned
+from ctxlint.detectors.shared.encodings import cleanings
 from tests.builders import chat, findings, image, levels, prose, random_key, talk, tool_use, tools, user
 
 
@@ -191,8 +191,8 @@ def test_a_log_would_be_cut_to_its_head_and_tail():
 
 def test_cleaning_keeps_indentation_and_drops_what_says_nothing():
     text = f"\x1b[32mdef pack():\x1b[0m\n            return 1{' ' * 120}# \\u6c34\\u58f6 {random_key(500)}"
-    assert cleaned(text) == "def pack():\n            return 1  # 水壶 "
-    assert cleaned(prose(100)) == prose(100)
+    assert cleanings(text)[-1].after == "def pack():\n            return 1  # 水壶 "
+    assert cleanings(prose(100)) == []
 
 
 def test_a_brief_excess_at_the_end_of_a_long_run_is_a_note_until_the_window_is_tight():
@@ -212,6 +212,6 @@ def test_tools_are_not_called_unused_where_the_history_is_on_the_server():
 @pytest.mark.parametrize("place", [0, 1_234_567, 3_000_000])
 def test_a_payload_is_found_anywhere_in_a_huge_text(place):
     words = "The kettle is in Leeds. " * 125_000
-    assert cleaned(f"{words[:place]} {random_key(120_000)} {words[place:]}").split() == (
+    assert cleanings(f"{words[:place]} {random_key(120_000)} {words[place:]}")[-1].after.split() == (
         f"{words[:place]} {words[place:]}".split()
     )

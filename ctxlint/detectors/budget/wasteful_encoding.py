@@ -1,7 +1,7 @@
 """Text that would take far fewer tokens in a plainer form. The saving is counted, not guessed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -68,14 +68,13 @@ def detect(threads: Sequence[MeasuredThread], options: Options) -> Iterator[Thre
 def _savings(thread: MeasuredThread, options: Options) -> Iterator[Saving]:
     for block in thread.blocks("text", "tool_result"):
         if thread.tokens[block] >= _SMALLEST_TEXT and block.role != "assistant" and not block.provider_run:
-            exchange = exchanges(thread).get(block)
-            for encoding, start, tokens in thread.once(_counted, block.text, thread.count):
-                yield Saving(thread, Quote(block, start, start + 40), encoding, tokens, exchange, options)
+            for encoding, start, before, after in _steps(thread, block.text):
+                if (tokens := thread.count(before) - thread.count(after)) > 0:
+                    at = Quote(block, start, start + 40)
+                    yield Saving(thread, at, encoding, tokens, exchanges(thread).get(block), options)
 
 
-def _counted(text: str, count: Callable[[str], int]) -> list[tuple[str, int, int]]:
-    steps = list(cleanings(text))
-    if forms := with_and_without_boilerplate(steps[-1].after if steps else text):
-        steps.append(Cleaning("boilerplate", 0, *forms))
-    savings = ((encoding, start, count(before) - count(after)) for encoding, start, before, after in steps)
-    return [saving for saving in savings if saving[2] > 0]
+def _steps(thread: MeasuredThread, text: str) -> list[Cleaning]:
+    steps = thread.once(cleanings, text)
+    forms = thread.once(with_and_without_boilerplate, steps[-1].after if steps else text)
+    return [*steps, Cleaning("boilerplate", 0, *forms)] if forms else steps

@@ -1,7 +1,7 @@
 """Plainer forms of a text, which tell the model as much in fewer tokens."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -27,21 +27,19 @@ class Cleaning(NamedTuple):
     after: str
 
 
-def cleaned(text: str) -> str:
-    """The text without base64, terminal codes, needless escapes, double encoding and padding."""
-    steps = list(cleanings(text))
-    return steps[-1].after if steps else text
+def cleanings(text: str) -> list[Cleaning]:
+    """The steps that take out base64, terminal codes, needless escapes, double encoding and padding.
 
-
-def cleanings(text: str) -> Iterator[Cleaning]:
-    """Each cure applies to the result of the last, so that no token is saved twice."""
-    current = text
+    Each applies to the result of the last, so that no token is saved twice.
+    """
+    steps, current = [], text
     for name, (sign, plainer) in _ENCODINGS.items() if _ANY_SIGN.found_in(text) else ():
         if name in _LOCAL and not _may_shorten(plainer, current):
             continue
         if (place := sign.first(text)) and len(plain := plainer(current)) < 0.97 * len(current):
-            yield Cleaning(name, place[0], current, plain)
+            steps.append(Cleaning(name, place[0], current, plain))
             current = plain
+    return steps
 
 
 def _may_shorten(plainer: Callable[[str], str], text: str) -> bool:

@@ -23,6 +23,7 @@ class Exemptions(Generic[Case]):
 
     def first(self, case: Case, options: BaseOptions) -> str | None:
         """The name of the first that applies. A rule may keep several sets, each for one kind of case."""
-        return next(
-            (name for name in options.exemptions if name in self._tests and self._tests[name](case)), None
-        )
+        for name in options.exemptions:
+            if name in self._tests and self._tests[name](case):
+                return name
+        return None

@@ -1,6 +1,7 @@
 """Which files a call names, and whether they may have changed between two sightings."""
 
 import re
+from functools import lru_cache
 
 from ctxlint.detectors.shared.tool_use import Exchange, FileWords, exchanges
 from ctxlint.measure.measured import MeasuredThread
@@ -10,10 +11,15 @@ _PATH = re.compile(r"(?<![\w./-])(?=[\w/-]*+\.)[\w./-]{1,300}\.[A-Za-z]\w{0,5}(?
 _REACH = 500  # an edit's path stands before or after its text
 
 
-def paths_in(exchange: Exchange) -> set[str]:
+def paths_in(exchange: Exchange) -> frozenset[str]:
     request = exchange.request
-    text = f"{request[:_REACH]} {request[-_REACH:]}".replace("\\n", " ").replace("\\\\", "/")
-    return {path.lstrip("./") for path in _PATH.findall(text)}
+    return _paths(request[:_REACH]) | _paths(request[-_REACH:])
+
+
+@lru_cache(maxsize=1024)  # the two ends of a short request are the same
+def _paths(text: str) -> frozenset[str]:
+    plain = text.replace("\\n", " ").replace("\\\\", "/")
+    return frozenset(path.lstrip("./") for path in _PATH.findall(plain))
 
 
 def may_be_one_file(ours: str, theirs: str) -> bool:

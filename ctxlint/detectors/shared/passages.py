@@ -9,10 +9,10 @@ import re
 import string
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count, pairwise, repeat
-from operator import ne
+from operator import itemgetter, ne
 from typing import Generic, TypeVar
 
 from msgspec import Struct
@@ -24,12 +24,13 @@ Key = TypeVar("Key", bound=Hashable)
 _WIDTH = 24
 # About one byte in twenty, in any script.
 _SAMPLE = re.compile(rb"[bgjkqvxz7\x81\x87\x9c\xb1\xb3](?=(.{%d})).{7}" % _WIDTH, re.DOTALL)
-_LINE_NUMBER = re.compile(r"\n(?:(?: *+\d{1,6}+→)+| *+\d{1,6}+[\t:|])")
+_LINE_NUMBER = re.compile(r"\n *+\d{1,6}+(?:[\t:|]|→(?: *+\d{1,6}+→)*+)")
 _HUNK = re.compile(r"@@ -\d+(?:,\d+)? \+\d+")
 _UNICODE_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 _IGNORED = (string.whitespace + string.punctuation).encode()
 _LOWER_CASE = bytes(range(256)).lower()
 _PIECE = 2048
+_REACH = 400  # bytes past its outer samples that a passage may go on
 _MAX_GAP, _MAX_DRIFT, _MIN_SAMPLES = 8, 4, 3
 
 
@@ -63,8 +64,7 @@ class SampledText:
         pieces = [condensed(text[start:end]) for start, end in pairwise(self._cuts)]
         self._sums = [0, *accumulate(map(len, pieces))]
         self.data = b"".join(pieces)
-        # As 64-bit hashes, which take a ninth of the memory.
-        self.samples = array("q", map(hash, _SAMPLE.findall(self.data)))
+        self.samples = list(map(hash, _SAMPLE.findall(self.data)))  # which take less memory
 
     @cached_property
     def places(self) -> Sequence[int]:
@@ -79,6 +79,17 @@ class SampledText:
         return start + bisect_left(
             ends, place - self._sums[piece] + 1, key=lambda end: len(condensed(self._text[start:end]))
         )
+
+
+class Echo(Struct, Generic[Key], frozen=True):
+    """Samples, given by their numbers, that a text has in the same order as an earlier one."""
+
+    source_key: Key
+    source: SampledText
+    first: int
+    last: int
+    source_first: int
+    source_last: int
 
 
 class Passage(Struct, Generic[Key], frozen=True):
@@ -97,15 +108,14 @@ class PassageIndex(Generic[Key]):
         self._texts: list[tuple[Key, SampledText]] = []
         self._numbers: dict[Key, int] = {}
 
-    def add(self, key: Key, text: SampledText, min_bytes: int) -> Iterator[Passage[Key]]:
+    def add(self, key: Key, text: SampledText) -> Iterator[Echo[Key]]:
         """Indexes a text, and gives what it repeats from itself and from those before it, on demand."""
         base = self._bases[-1]
         self._numbers[key] = len(self._texts)
         self._texts.append((key, text))
         self._bases.append(base + len(text.samples))
         firsts = list(map(self._first.setdefault, text.samples, count(base)))
-        repeats = compress(enumerate(firsts), map(ne, firsts, count(base)))
-        return self._passages(text, repeats, min_bytes)
+        return self._echoes(compress(enumerate(firsts), map(ne, firsts, count(base))))
 
     def remove(self, key: Key) -> None:
         if (number := self._numbers.pop(key, None)) is not None:
@@ -113,43 +123,36 @@ class PassageIndex(Generic[Key]):
                 if self._first.get(sample) == ordinal:
                     del self._first[sample]
 
-    def _passages(
-        self, text: SampledText, repeats: Iterator[tuple[int, int]], min_bytes: int
-    ) -> Iterator[Passage[Key]]:
-        covered = 0
+    def _echoes(self, repeats: Iterator[tuple[int, int]]) -> Iterator[Echo[Key]]:
         for run in sorted(_runs(repeats)):
-            for part in self._within_one_source(run):
-                if passage := self._passage(text, part, covered, min_bytes):
-                    covered = passage.copy.stop
-                    yield passage
+            start = 0
+            while len(run) - start >= _MIN_SAMPLES:  # a run may go on from one source into the next
+                number = bisect_right(self._bases, run[start][1]) - 1
+                end = bisect_left(run, self._bases[number + 1], start, key=itemgetter(1))
+                (first, source_first), (last, source_last) = run[start], run[end - 1]
+                base = self._bases[number]
+                yield Echo(*self._texts[number], first, last, source_first - base, source_last - base)
+                start = end
 
-    def _within_one_source(self, run: list[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
-        start = 0
-        while len(run) - start >= _MIN_SAMPLES:
-            limit = self._bases[bisect_right(self._bases, run[start][1])]
-            end = bisect_left(run, limit, start, key=lambda pair: pair[1])
-            yield run[start:end]
-            start = end
 
-    def _passage(
-        self, text: SampledText, run: list[tuple[int, int]], covered: int, min_bytes: int
-    ) -> Passage[Key] | None:
-        number = bisect_right(self._bases, run[0][1]) - 1
-        (key, source), base = self._texts[number], self._bases[number]
-        (first, source_first), (last, source_last) = run[0], run[-1]
-        start, end = text.places[first], text.places[last]
-        source_start, source_end = source.places[source_first - base], source.places[source_last - base]
+def passages(text: SampledText, echoes: Iterable[Echo[Key]], min_bytes: int) -> Iterator[Passage[Key]]:
+    """Each echo, widened to where the two texts part. No two overlap."""
+    covered = 0
+    for echo in echoes:
+        source = echo.source
+        start, end = text.places[echo.first], text.places[echo.last]
+        source_start, source_end = source.places[echo.source_first], source.places[echo.source_last]
         before = shared_start(
-            text.data[max(0, start - 400) : start][::-1],
-            source.data[max(0, source_start - 400) : source_start][::-1],
+            text.data[max(0, start - _REACH) : start][::-1],
+            source.data[max(0, source_start - _REACH) : source_start][::-1],
         )
-        after = shared_start(text.data[end : end + 400], source.data[source_end : source_end + 400])
-        if len(copy := range(max(covered, start - before), end + after)) < min_bytes:
-            return None
-        ours = set(text.samples[first : last + 1])
-        theirs = set(source.samples[source_first - base : source_last - base + 1])
-        likeness = len(ours & theirs) / max(len(ours), len(theirs))
-        return Passage(copy, key, range(source_start - before, source_end + after), likeness)
+        after = shared_start(text.data[end : end + _REACH], source.data[source_end : source_end + _REACH])
+        if len(copy := range(max(covered, start - before), end + after)) >= min_bytes:
+            ours = set(text.samples[echo.first : echo.last + 1])
+            theirs = set(source.samples[echo.source_first : echo.source_last + 1])
+            likeness = len(ours & theirs) / max(len(ours), len(theirs))
+            yield Passage(copy, echo.source_key, range(source_start - before, source_end + after), likeness)
+            covered = copy.stop
 
 
 def _runs(repeats: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
@@ -157,6 +160,9 @@ def _runs(repeats: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]
     open_runs: list[list[tuple[int, int]]] = []
     for pair in repeats:
         place, source = pair
+        if open_runs and (run := open_runs[-1])[-1] == (place - 1, source - 1):  # as in any exact copy
+            run.append(pair)
+            continue
         while open_runs and place - open_runs[0][-1][0] > _MAX_GAP:
             if len(run := open_runs.pop(0)) >= _MIN_SAMPLES:
                 yield run

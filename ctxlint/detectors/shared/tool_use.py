@@ -20,6 +20,7 @@ _WRITTEN_CALL = re.compile(
     re.MULTILINE,
 )
 _DESCRIPTION = re.compile(r'"(?:description|explanation|reason)": ?"(?:[^"\\]|\\.)*+"')
+_SORTED = json.JSONEncoder(sort_keys=True, ensure_ascii=False, check_circular=False)
 
 
 class Exchange(Struct, frozen=True, eq=False, dict=True):
@@ -61,7 +62,7 @@ class FailureWords(OptionGroup):
         )
 
     def _complains(self, text: str) -> bool:
-        return self.opening.found_in(text[:300]) and not self.unless.found_in(text[:300])
+        return _holds(self.opening, text[:300]) and not _holds(self.unless, text[:300])
 
 
 class ActionWords(OptionGroup):
@@ -117,9 +118,9 @@ def _is_named(names: Pattern, tool: str | None) -> bool:
     return names.found_in(name_words(tool))
 
 
-@lru_cache(maxsize=2048)  # several rules ask the same of each call
-def _holds(commands: Pattern, arguments: str) -> bool:
-    return commands.found_in(arguments)
+@lru_cache(maxsize=4096)  # several rules ask the same of each call and result
+def _holds(words: Pattern, text: str) -> bool:
+    return words.found_in(text)
 
 
 def _tool_of(call: Block | None) -> str | None:
@@ -129,6 +130,7 @@ def _tool_of(call: Block | None) -> str | None:
     return written[1] if written else None
 
 
+@lru_cache(maxsize=1024)
 def name_words(name: str | None) -> str:
     """`issueRefund` and `issue_refund` both give `issue refund`."""
     return _WORD_BREAK.sub(" ", name or "").lower()
@@ -188,4 +190,4 @@ def sent_together(thread: MeasuredThread, earlier: Block, later: Block) -> bool:
 def canonical(text: str) -> str:
     """JSON that is equal whatever its key order and spacing."""
     value = parsed(text)
-    return text if value is None else json.dumps(value, sort_keys=True, ensure_ascii=False)
+    return text if value is None else _SORTED.encode(value)

@@ -165,17 +165,22 @@ def _holds_passages(text: str, frame: _Frame, length: int, is_introduced: bool, 
     from statistics import median  # slow to import
 
     typical = median(map(byte_length, bodies))
-    if typical < 40 or _share(bodies, _is_prose) < 0.6:
+
+    def describe() -> bool:
+        return _share(bodies, labels.speaks) < 0.34
+
+    if typical < 40:
         return False
-    describes = _share(bodies, labels.speaks) < 0.34
     if names_a_source and (is_introduced or is_asked_about or (is_mechanical and count > 2)):
-        return True
-    if is_introduced:
-        return count > 2 and (describes or is_mechanical or is_asked_about)
-    if is_asked_about:
-        return count > 2 and typical >= 100 and (describes or is_mechanical)
-    fills_the_text = (frame.openings[-1].start() - first) * count / (count - 1) > length / 2
-    return describes and count > 3 and typical >= 150 and fills_the_text
+        fits = True
+    elif is_introduced:
+        fits = count > 2 and (is_mechanical or is_asked_about or describe())
+    elif is_asked_about:
+        fits = count > 2 and typical >= 100 and (is_mechanical or describe())
+    else:
+        fills_the_text = (frame.openings[-1].start() - first) * count / (count - 1) > length / 2
+        fits = count > 3 and typical >= 150 and fills_the_text and describe()
+    return fits and _share(bodies, _is_prose) >= 0.6
 
 
 def _share(bodies: Sequence[str], test: Callable[[str], bool]) -> float:

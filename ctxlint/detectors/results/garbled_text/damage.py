@@ -39,6 +39,8 @@ _UPPER_LATIN_RUN = Pattern(r"(?-i)[\x{A1}-\x{FE}]{4,}")
 _HAN_IN_UTF_8 = rb"[\xe3-\xe9\xef][\x80-\xbf]{2}"
 # Two or more. With the first written out, `re` skips ahead to its opening byte, which is far quicker.
 _CHINESE_IN_UTF_8 = lazy_regex(rb"%s(?:%s)+" % (_HAN_IN_UTF_8, _HAN_IN_UTF_8))
+# Arrows, dashes and boxes are all that most texts have beyond ASCII, and no kind is made of those.
+_IN_ANY_DAMAGE = Pattern(rf"(?-i)[{_JUNK}\x{{A1}}-\x{{FE}}€\x{{4E00}}-\x{{9FFF}}]")
 _ESCAPED_DAMAGE = Pattern(r"\\u(?:fffd|00[01cde]|9[2-5][0-9a-f]{2})")
 
 
@@ -71,7 +73,7 @@ def damage_in(text: str) -> Damage | None:
 
 
 def _damage(text: str) -> Damage | None:
-    if text.isascii() and "\0" not in text:
+    if (text.isascii() and "\0" not in text) or not _IN_ANY_DAMAGE.found_in(text):
         return None
     found, suspects = [], list(_suspects(text))
     for kind, find in _KINDS.items():

@@ -9,6 +9,7 @@ from msgspec import Struct
 from ctxlint.detectors.results.unmarked_truncation import endings
 from ctxlint.detectors.results.unmarked_truncation.options import Options
 from ctxlint.detectors.results.unmarked_truncation.pieces import Piece
+from ctxlint.strings import byte_length
 
 _COUNT = r"[(\[]\+?[\d,]+ (?:chars|characters|bytes)[)\]]"
 _WEAK_MARKER = re.compile(rf"(?:(?:\.\.\.|…)(?: ?{_COUNT})?|{_COUNT})\s*\Z")
@@ -18,8 +19,8 @@ _JUST_BELOW = 0.97
 _FRAMING = 100  # tokens around a block's text, at the most
 _UNITS: dict[str, Callable[[Piece], int]] = {
     "characters": lambda piece: len(piece.text),
-    "bytes": lambda piece: len(piece.text.encode(errors="replace")),
-    "UTF-16 units": lambda piece: len(piece.text.encode("utf-16-le", "surrogatepass")) // 2,
+    "bytes": lambda piece: byte_length(piece.text),
+    "UTF-16 units": lambda piece: endings.utf_16_length(piece.text),
     "lines": lambda piece: piece.text.count("\n", 0, len(piece.text) - 1) + 1,
     "tokens": lambda piece: piece.thread.count(piece.text),
 }
@@ -62,7 +63,8 @@ def _at_a_round_length(text: str, length: int, unit: str) -> Evidence | None:
 
 
 def without_ellipsis(text: str) -> str:
-    marker = _WEAK_MARKER.search(text, max(0, len(text) - 40))
+    may_have_one = text[-40:].rstrip().endswith(("...", "…", "s)", "s]"))
+    marker = _WEAK_MARKER.search(text, max(0, len(text) - 40)) if may_have_one else None
     return text[: marker.start()].rstrip() if marker else text
 
 

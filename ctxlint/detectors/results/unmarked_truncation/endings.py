@@ -4,6 +4,7 @@ import json
 import re
 
 from ctxlint.lazy_regex import lazy_regex
+from ctxlint.strings import byte_length
 
 _JSON_START = lazy_regex(
     r'^[ \t]*+(?=[^\n\[{"]*+[\[{])(?:[^\n\[{"]{1,80}?[:：=][ \t]*)?(\{\s*"|\[\s*[\[{"\d])', re.MULTILINE
@@ -17,18 +18,16 @@ _FENCE = lazy_regex(r"^[ \t]*```", re.MULTILINE)
 _FINISHED = tuple(".!?)]}>\"'`*|;%。！？）】」』”》\n")
 _BARE_ENDING = lazy_regex(r"[\u3400-\u9fff]\r?$", re.MULTILINE)
 _FULL_STOP = lazy_regex(r"[。！？]")
-_ONE_DIGIT = str.maketrans("123456789", "000000000")
+_ONE_DIGIT = bytes.maketrans(b"123456789", b"000000000")
 _HARDLY_EVER = 0.15
 _DECODER = json.JSONDecoder(strict=False)
 
 
 def stops_inside_json(text: str) -> bool:
     """Valid JSON until it simply stops: the whole text, what follows a short heading, or the last line."""
-    starts = [
-        match.start(1)
-        for match in (_JSON_START.search(text, 0, 400), _JSON_START.match(text, text.rfind("\n") + 1))
-        if match
-    ]
+    opening = text[:400]
+    first = _JSON_START.search(opening) if "{" in opening or "[" in opening else None
+    starts = [match.start(1) for match in (first, _JSON_START.match(text, text.rfind("\n") + 1)) if match]
     for start in dict.fromkeys(starts):
         try:
             _DECODER.raw_decode(text, start)
@@ -61,14 +60,12 @@ def ends_on_half_a_character(text: str) -> bool:
 def left_open(text: str) -> str | None:
     """The fence, tag or quote that the text ends inside."""
     last_line = text[text.rfind("\n") + 1 :]
-    is_excerpted = "[...]" in text  # a search engine's excerpts lose fences anywhere
     if (
-        "```" in text
-        and not is_excerpted
-        and len(_FENCE.findall(text)) % 2
+        is_broken(text)
         and text.count("```") % 2
         and "```" not in text[-20:]
-        and is_broken(text)
+        and "[...]" not in text  # a search engine's excerpts lose fences anywhere
+        and len(_FENCE.findall(text)) % 2
     ):
         return "a code fence"
     root = _ROOT_TAG.match(text)
@@ -114,12 +111,17 @@ def is_closed(text: str) -> bool:
 
 def trailer(text: str) -> str:
     """How a text ends, for comparison with others."""
-    return text[-10:].translate(_ONE_DIGIT)
+    return _with_one_digit(text[-10:])
+
+
+def _with_one_digit(text: str) -> str:
+    """`str.translate` is slow beyond ASCII."""
+    return text.encode(errors="surrogatepass").translate(_ONE_DIGIT).decode(errors="surrogatepass")
 
 
 def stops_mid_line(text: str) -> bool:
     """The last characters stand elsewhere in the text too, but hardly ever at the end of a line."""
-    sample = text[-20_000:].translate(_ONE_DIGIT)
+    sample = _with_one_digit(text[-20_000:])
     if sample.count("\n") < 3 or sample.endswith("\n"):
         return is_broken(text)
     for size in (6, 4, 3, 2, 1):
@@ -135,11 +137,18 @@ def round_length(text: str) -> tuple[int, str] | None:
         return len(text), "characters"
     if text.isascii():
         return None
-    size, units = len(text.encode(errors="replace")), len(text.encode("utf-16-le", "surrogatepass")) // 2
+    size, units = byte_length(text), utf_16_length(text)
     # A cut by bytes drops the half character that it leaves.
     sizes = range(size, size + 3) if not text[-1].isascii() else [size]
     lengths = [*((n, "bytes") for n in sizes), (units, "UTF-16 units")]
     return next((length for length in lengths if is_a_usual_limit(length[0])), None)
+
+
+def utf_16_length(text: str) -> int:
+    """What JavaScript, Java and C# count."""
+    return (
+        len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
+    )  # less the mark
 
 
 def is_very_round(length: int) -> bool:

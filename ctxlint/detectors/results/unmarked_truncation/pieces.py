@@ -17,7 +17,7 @@ from ctxlint.measure.retrieval import Chunk, chunks_in
 from ctxlint.measure.sections import Span
 from ctxlint.model import Block
 
-_WRAPPER = lazy_regex(r"<([\w-]{1,40})(?:\s[^<>]{0,500})?>\n?|\n?</([\w-]{1,40})>")
+_WRAPPER = lazy_regex(r"<(?:([\w-]{1,40})(?:\s[^<>]{0,500})?>\n?|/([\w-]{1,40})>)")
 _HEADING = lazy_regex(r"(?:\A|\n\n?)(?:#{1,3} .{1,80}|.{1,60}[:：])\n\n?")
 _NAMES_A_SOURCE = lazy_regex(r"\w\.[a-z]{2,4}\b|memor|document|记忆|文档|资料", re.IGNORECASE)
 _RESULT_WRAPPER = lazy_regex(r"output|stdout|content|result|tool_re\w+|observation")
@@ -44,12 +44,9 @@ class Piece(Struct, frozen=True, eq=False):
     thread: MeasuredThread
     block: Block
     part: Part
+    text: str  # the part's
     exchange: Exchange | None
     following: Block | None
-
-    @property
-    def text(self) -> str:
-        return self.part.text
 
     @property
     def source(self) -> str:
@@ -61,11 +58,11 @@ class Piece(Struct, frozen=True, eq=False):
 
 
 def pieces(thread: MeasuredThread, options: Options) -> Iterator[Piece]:
-    blocks = list(thread.stays)
+    blocks, results = list(thread.stays), exchanges(thread)
     for block, following in zip_longest(blocks, blocks[1:]):
         if len(block.text) < _SHORTEST or block.provider_run or block.role == "assistant":
             continue
-        if exchange := exchanges(thread).get(block):
+        if exchange := results.get(block):
             # What stands inside a file or a command's output was not put together by the tool.
             is_raw = options.files.runs_commands(exchange.call) or options.files.reads(exchange.call)
             is_raw = is_raw or thread.once(options.file_searches.found_in, name_words(exchange.tool))
@@ -74,7 +71,7 @@ def pieces(thread: MeasuredThread, options: Options) -> Iterator[Piece]:
             parts = thread.once(_parts_of_a_prompt, block.text, thread.spans[block])
         else:
             continue
-        yield from (Piece(thread, block, part, exchange, following) for part in parts)
+        yield from (Piece(thread, block, part, part.text, exchange, following) for part in parts)
 
 
 def _parts_of_a_result(text: str, is_raw: bool) -> list[Part]:
@@ -139,10 +136,11 @@ def _wrapped(text: str, start: int, end: int, only: re.Pattern[str] | None = Non
     for tag in _WRAPPER.finditer(text, start, end):
         if tag[1]:
             opened[tag[1]] = tag.end()
-        elif (low := opened.pop(tag[2], None)) is not None and tag.start() - low >= _SHORTEST:
+        elif (low := opened.pop(tag[2], None)) is not None:
+            high = tag.start() - (text[tag.start() - 1] == "\n")
             is_innermost = not (bodies and bodies[-1][0] >= low)
-            if is_innermost and (only is None or only.fullmatch(tag[2])):
-                bodies.append((low, tag.start()))
+            if high - low >= _SHORTEST and is_innermost and (only is None or only.fullmatch(tag[2])):
+                bodies.append((low, high))
     return bodies
 
 

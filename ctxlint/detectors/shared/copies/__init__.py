@@ -6,8 +6,15 @@ from msgspec import Struct
 
 from ctxlint.detectors.contract import Quote
 from ctxlint.detectors.shared.copies.doubled_turns import doubled_turns
-from ctxlint.detectors.shared.copies.exemptions import MAY_REPEAT, NO_COPY, NOTE_ONLY, ONE_OFF, Arrival
-from ctxlint.detectors.shared.copies.matching import Copy, copies
+from ctxlint.detectors.shared.copies.exemptions import (
+    MAY_BE_ALIKE,
+    MAY_REPEAT,
+    NO_COPY,
+    NOTE_ONLY,
+    ONE_OFF,
+    Arrival,
+)
+from ctxlint.detectors.shared.copies.matching import Copy, Pair, copies
 from ctxlint.detectors.shared.copies.options import Options
 from ctxlint.detectors.shared.copies.routine import routine_copies
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
@@ -52,7 +59,12 @@ def _duplicates(thread: MeasuredThread, options: Options) -> list[Duplicate]:
     def may_repeat(block: Block) -> bool:
         return block in doubled or MAY_REPEAT.first(Arrival(thread, options, block), options) is not None
 
-    kept = [one for one in copies(thread, options, may_repeat) if not NO_COPY.first(one, options)]
+    def may_be_alike(pair: Pair) -> bool:
+        return MAY_BE_ALIKE.first(pair, options) is not None
+
+    kept = [
+        one for one in copies(thread, options, may_repeat, may_be_alike) if not NO_COPY.first(one, options)
+    ]
     routine = routine_copies(thread, kept) if kept else set()
     for copy in kept:
         if copy in routine or not ONE_OFF.first(copy, options):

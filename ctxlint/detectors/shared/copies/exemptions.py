@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from ctxlint.detectors.shared.copies.matching import Copy
+from ctxlint.detectors.shared.copies.matching import Copy, Pair
 from ctxlint.detectors.shared.copies.options import Options
 from ctxlint.detectors.shared.exemptions import Exemptions
 from ctxlint.detectors.shared.file_changes import FileChanges, may_be_one_file, paths_in
@@ -23,6 +23,7 @@ class Arrival(Struct, frozen=True):
 
 
 MAY_REPEAT = Exemptions[Arrival]()
+MAY_BE_ALIKE = Exemptions[Pair]()
 NO_COPY = Exemptions[Copy]()
 ONE_OFF = Exemptions[Copy]()  # no copy either, unless it comes on every turn
 NOTE_ONLY = Exemptions[Copy]()
@@ -43,34 +44,35 @@ def fresh_run(new: Arrival) -> bool:
     return result is not None and new.options.files.prints(result.call)
 
 
-@NO_COPY.add
-def seen_in_passing(copy: Copy) -> bool:
-    earlier = copy.earlier_result
-    was_printed = earlier is not None and copy.options.files.prints(earlier.call)
-    return copy.result is not None and (copy.source.role == "assistant" or was_printed)
+@MAY_BE_ALIKE.add
+def seen_in_passing(pair: Pair) -> bool:
+    earlier = pair.earlier_result
+    was_printed = earlier is not None and pair.options.files.prints(earlier.call)
+    return pair.result is not None and (pair.source.role == "assistant" or was_printed)
 
 
-@NO_COPY.add
-def repeated_error(copy: Copy) -> bool:
-    return copy.block.role != "system" and copy.thread.once(copy.options.failures.failed, copy.block)
+@MAY_BE_ALIKE.add
+def repeated_error(pair: Pair) -> bool:
+    return pair.block.role != "system" and pair.thread.once(pair.options.failures.failed, pair.block)
 
 
-@NO_COPY.add
-def diff_and_source(copy: Copy) -> bool:
-    return copy.thread.once(is_a_diff, copy.block.text) != copy.thread.once(is_a_diff, copy.source.text)
+@MAY_BE_ALIKE.add
+def diff_and_source(pair: Pair) -> bool:
+    return pair.thread.once(is_a_diff, pair.block.text) != pair.thread.once(is_a_diff, pair.source.text)
 
 
-@NO_COPY.add
-def after_an_edit(copy: Copy) -> bool:
-    changes = copy.thread.once(FileChanges, copy.thread, copy.options.files)
-    return copy.result is not None and changes.between(copy.source, copy.block)
+@MAY_BE_ALIKE.add
+def after_an_edit(pair: Pair) -> bool:
+    if pair.result is None:
+        return False
+    return pair.thread.once(FileChanges, pair.thread, pair.options.files).between(pair.source, pair.block)
 
 
-@NO_COPY.add
-def another_file(copy: Copy) -> bool:
-    ours, theirs = copy.result, copy.earlier_result
+@MAY_BE_ALIKE.add
+def another_file(pair: Pair) -> bool:
+    ours, theirs = pair.result, pair.earlier_result
     if not (
-        ours and theirs and copy.options.files.reads(ours.call) and copy.options.files.reads(theirs.call)
+        ours and theirs and pair.options.files.reads(ours.call) and pair.options.files.reads(theirs.call)
     ):
         return False
     if ours.request == theirs.request:

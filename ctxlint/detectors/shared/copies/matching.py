@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ctxlint.detectors.contract import Quote
 from ctxlint.detectors.shared.copies.options import Options
-from ctxlint.detectors.shared.passages import Passage, PassageIndex, SampledText
+from ctxlint.detectors.shared.passages import Passage, PassageIndex, SampledText, passages
 from ctxlint.detectors.shared.tool_use import Exchange, exchanges
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.measure.sections import Span
@@ -20,17 +20,13 @@ _LONGEST_SHARED = 2**22  # characters
 
 
 @dataclass(frozen=True, eq=False)
-class Copy:
-    """All that one block repeats from one source, which may be the block itself."""
+class Pair:
+    """A block and one source of what it repeats, which may be the block itself."""
 
     thread: MeasuredThread
     options: Options
     block: Block
     source: Block
-    call: MeasuredCall
-    passages: list[Passage[Block]]
-    text: SampledText
-    source_text: SampledText
 
     @property
     def result(self) -> Exchange | None:
@@ -39,6 +35,16 @@ class Copy:
     @property
     def earlier_result(self) -> Exchange | None:
         return exchanges(self.thread).get(self.source)
+
+
+@dataclass(frozen=True, eq=False)
+class Copy(Pair):
+    """All that the block repeats from that source."""
+
+    call: MeasuredCall
+    passages: list[Passage[Block]]
+    text: SampledText
+    source_text: SampledText
 
     @cached_property
     def quotes(self) -> list[Quote]:
@@ -106,8 +112,13 @@ def _sampled(thread: MeasuredThread, text: str) -> SampledText:
     return thread.once(SampledText, text) if len(text) <= _LONGEST_SHARED else SampledText(text)
 
 
-def copies(thread: MeasuredThread, options: Options, may_repeat: Callable[[Block], bool]) -> Iterator[Copy]:
-    """A block that `may_repeat` others is indexed as a source, but not searched."""
+def copies(
+    thread: MeasuredThread,
+    options: Options,
+    may_repeat: Callable[[Block], bool],
+    may_be_alike: Callable[[Pair], bool],
+) -> Iterator[Copy]:
+    """A block that `may_repeat` others is only a source. A pair that `may_be_alike` is not measured."""
     index = PassageIndex[Block]()
     texts: dict[Block, SampledText] = {}
     results = exchanges(thread)
@@ -121,14 +132,25 @@ def copies(thread: MeasuredThread, options: Options, may_repeat: Callable[[Block
                 continue
             is_new = block not in texts and not block.provider_run
             texts[block] = texts.get(block) or _sampled(thread, block.text)
-            repeats = index.add(block, texts[block], int(least * _BYTES_PER_TOKEN))
+            found = index.add(block, texts[block])
             if not is_new or may_repeat(block):
                 continue
-            by_source: dict[Block, list[Passage[Block]]] = defaultdict(list)
-            for passage in repeats:
-                # Records of one schema look alike, and so do the entries of one list.
-                is_data = block in results or passage.source_key is block
-                if passage.likeness >= (options.min_result_likeness if is_data else options.min_likeness):
-                    by_source[passage.source_key].append(passage)
-            for source, passages in by_source.items():
-                yield Copy(thread, options, block, source, call, passages, texts[block], texts[source])
+            echoes = list(found)
+            sources = {echo.source_key for echo in echoes}
+            if sources := {one for one in sources if not may_be_alike(Pair(thread, options, block, one))}:
+                repeats = passages(texts[block], echoes, int(least * _BYTES_PER_TOKEN))
+                for source, own in _by_source(repeats, block, block in results, options).items():
+                    if source in sources:
+                        yield Copy(thread, options, block, source, call, own, texts[block], texts[source])
+
+
+def _by_source(
+    repeats: Iterator[Passage[Block]], block: Block, is_result: bool, options: Options
+) -> dict[Block, list[Passage[Block]]]:
+    by_source: dict[Block, list[Passage[Block]]] = defaultdict(list)
+    for passage in repeats:
+        # Records of one schema look alike, and so do the entries of one list.
+        is_data = is_result or passage.source_key is block
+        if passage.likeness >= (options.min_result_likeness if is_data else options.min_likeness):
+            by_source[passage.source_key].append(passage)
+    return by_source

@@ -34,16 +34,17 @@ class Statement(Struct, frozen=True, eq=False):
 
 
 def statement(at: Quote, stop_words: Pattern) -> Statement:
-    terms, size = set[str](), 0.0
     words = _TERM.findall(at.block.text[at.start : at.end].lower())
-    for term in {part for word in words for part in _telling_parts(word, stop_words)}:
-        if "\u3400" <= term[0] <= "\u9fff":
-            terms.update(map("".join, pairwise(term)))
-            size += len(term) // 2
-        else:
-            terms.add(_ENDING.sub("", term.replace(",", ""))[:7])
-            size += 1
-    return Statement(at, frozenset(terms), size)
+    parts = [_terms(part) for part in {part for word in words for part in _telling_parts(word, stop_words)}]
+    return Statement(at, frozenset().union(*(terms for terms, _ in parts)), sum(size for _, size in parts))
+
+
+@lru_cache(maxsize=20_000)
+def _terms(part: str) -> tuple[list[str], int]:
+    """With the number of words that it comes to."""
+    if "\u3400" <= part[0] <= "\u9fff":
+        return list(map("".join, pairwise(part))), len(part) // 2
+    return [_ENDING.sub("", part.replace(",", ""))[:7]], 1
 
 
 @lru_cache(maxsize=20_000)
