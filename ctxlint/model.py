@@ -151,6 +151,10 @@ class History(Sequence[Block]):
     def __iter__(self) -> Iterator[Block]:
         return chain(islice(self._stem, self._fork), islice(self._blocks, self._length - self._fork))
 
+    def __reversed__(self) -> Iterator[Block]:
+        end = map(self._blocks.__getitem__, reversed(range(self._length - self._fork)))
+        return chain(end, map(self._stem.__getitem__, reversed(range(self._fork))))
+
     @overload
     def __getitem__(self, index: int) -> Block: ...
     @overload

@@ -105,6 +105,6 @@ def _do_in_worker(
     task: Task[Result], flags: Choices, config: Path | None, run: _Files
 ) -> list[Result | Unread | PassedOver]:
     if not _workers_planner:
-        TextCounter.threads = 1  # the other workers keep the other processors busy
+        TextCounter.counts_ahead = False
         _workers_planner.append(Planner(flags, config))
     return _do(task, _workers_planner[0], run)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.measure.sections import Section
-from ctxlint.measure.spending import Amount, Spending, ToolPart, server_of, spending
+from ctxlint.measure.spending import Spending, ToolPart, server_of, spending
 from ctxlint.model import Kind
 
 
@@ -33,11 +33,14 @@ class Breakdown:
     def add(self, spending: Spending, tool_calls: Mapping[str, int]) -> None:
         for section, (tokens, cost) in spending.sections.items():
             sums = self._sections[section]
-            sums[0], sums[1] = sums[0] + tokens, sums[1] + cost
+            sums[0] += tokens
+            sums[1] += cost
         for part, (tokens, cost) in spending.tools.items():
             sums = self._tools[part]
-            sums[0], sums[1] = sums[0] + tokens, sums[1] + cost
-        self._tool_calls.update(tool_calls)
+            sums[0] += tokens
+            sums[1] += cost
+        for tool, count in tool_calls.items():
+            self._tool_calls[tool] += count
 
     def rows(self) -> dict[str, list[Row]]:
         return {"section": self.by_section(), "tool": self.by_tool(), "server": self.by_server()}
@@ -80,20 +83,11 @@ def spending_by_call(
     thread: MeasuredThread, mask: Callable[[str], str]
 ) -> Iterator[tuple[Spending, Mapping[str, int]]]:
     """Each call's spending, and the tool calls that it is the first to send. Names are masked."""
-    tool_calls: dict[MeasuredCall, Counter[str]] = defaultdict(Counter)
+    tool_calls: dict[MeasuredCall, dict[str, int]] = {call: {} for call in thread.calls}
     for block in thread.blocks("tool_call"):
-        tool_calls[thread.first_call(block)][mask(block.name or "")] += 1
-    for call, spent in zip(thread.calls, spending(thread), strict=True):
-        yield _masked(spent, mask), tool_calls.get(call, {})
-
-
-def _masked(spent: Spending, mask: Callable[[str], str]) -> Spending:
-    tools: dict[ToolPart, Amount] = {}
-    for (name, kind), (tokens, cost) in spent.tools.items():
-        # Two names may look alike once they are masked.
-        earlier = tools.get(part := (mask(name), kind), (0, 0))
-        tools[part] = earlier[0] + tokens, earlier[1] + cost
-    return Spending(spent.sections, tools)
+        own, name = tool_calls[thread.first_call(block)], mask(block.name or "")
+        own[name] = own.get(name, 0) + 1
+    return zip(spending(thread, mask), tool_calls.values(), strict=True)
 
 
 def costliest_first(rows: Iterable[Row]) -> list[Row]:

@@ -1,6 +1,7 @@
 """The second stage: each call's tokens and cache outcome, from the requests and not their counts."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -62,7 +63,7 @@ def _follow(layouts: Mapping[Thread, Sequence[Layout]]) -> Iterator[tuple[Thread
     cache, ledgers = Cache(), {thread: Ledger(thread) for thread in layouts}
     remaining = {thread: iter(own) for thread, own in layouts.items()}
     turns = [(layout.sent.index, thread) for thread, own in layouts.items() for layout in own]
-    for _, thread in sorted(turns, key=lambda turn: turn[0]):
+    for _, thread in sorted(turns, key=itemgetter(0)):
         layout, ledger = next(remaining[thread]), ledgers[thread]
         policy = layout.model.profile.cache.for_call(layout.sent)
         ledger.advance(layout, policy)

@@ -18,6 +18,7 @@ __all__ = ["MeasuredCall", "MeasuredThread", "Waste"]
 
 Result = TypeVar("Result")
 
+_UNKNOWN = object()
 _SCALED_APART: dict[str, Section] = {
     "tool": "tools",
     "reasoning": "reasoning",
@@ -55,17 +56,19 @@ class MeasuredThread:
 
     def once(self, scan: Callable[..., Result], *arguments: Hashable) -> Result:
         """`scan(*arguments)`, worked out once for the recording."""
-        key = (scan, *arguments)
-        if key not in self.scans:
-            self.scans[key] = scan(*arguments)
-        result: Result = self.scans[key]
+        key = scan, arguments
+        result: Result = self.scans.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = self.scans[key] = scan(*arguments)
         return result
 
-    def steps(self) -> Iterator[tuple[MeasuredCall, Sequence[Block], Sequence[Block]]]:
+    def steps(self) -> Iterator[tuple[MeasuredCall, list[Block], list[Block]]]:
         """Each call with the blocks that left and entered the context. A moved block does both."""
         before: Call | None = None
         for measured in self.calls:
-            call, left, entered = measured.call, list[Block](), list[Block]()
+            call = measured.call
+            left: list[Block] = []
+            entered: list[Block] = []
             if before is None or (call.tools, call.system) != (before.tools, before.system):
                 if before:
                     left += chain(before.tools, before.system)
@@ -110,7 +113,9 @@ class MeasuredThread:
 
     def span_shares(self, block: Block) -> list[tuple[Span, float]]:
         """How the block's tokens divide among its spans. The shares add up to 1."""
-        counts = [(span, max(1, self.span_tokens(block, span))) for span in self.spans[block]]
+        if len(spans := self.spans[block]) == 1:
+            return [(spans[0], 1.0)]
+        counts = [(span, max(1, self.span_tokens(block, span))) for span in spans]
         total = sum(tokens for _, tokens in counts)
         return [(span, tokens / total) for span, tokens in counts]
 
@@ -161,10 +166,9 @@ class MeasuredThread:
         """As `steps`, but without the blocks that only moved."""
         turnover = []
         for measured, left, entered in self.steps():
-            moved = set(left).intersection(entered) if left else ()
-            turnover.append(
-                (measured, [b for b in left if b not in moved], [b for b in entered if b not in moved])
-            )
+            if left and (moved := set(left).intersection(entered)):
+                left, entered = [b for b in left if b not in moved], [b for b in entered if b not in moved]
+            turnover.append((measured, left, entered))
         return turnover
 
     @cached_property

@@ -124,9 +124,12 @@ class Models:
         for thread in threads:
             by_sizes[self.of(thread.calls[0])[1]].append(thread)
         for sizes, own in by_sizes.items():
-            blocks = (part for thread in own for block in _new_blocks(thread) for part in sizes.parts(block))
-            distinct = {(block.kind, block.text, block.name): block for block in blocks}
-            sizes.estimator.prepare((thread.calls[0] for thread in own), distinct.values())
+            sizes.estimator.prepare((thread.calls[0] for thread in own), _distinct_blocks(own, sizes))
+
+
+def _distinct_blocks(threads: Iterable[Thread], sizes: BlockSizes) -> Iterator[Block]:
+    blocks = (part for thread in threads for block in _new_blocks(thread) for part in sizes.parts(block))
+    yield from {(block.kind, block.text, block.name): block for block in blocks}.values()
 
 
 def _new_blocks(thread: Thread) -> Iterator[Block]:
@@ -134,5 +137,5 @@ def _new_blocks(thread: Thread) -> Iterator[Block]:
         if before is None or call.tools is not before.tools:
             yield from call.tools
         yield from call.system
-        yield from call.history[call.history.shared_with(before.history) if before else 0 :]
+        yield from call.history.after(call.history.shared_with(before.history) if before else 0)
     yield from thread.tail

@@ -1,7 +1,7 @@
 """Divides each call's input cost among sections and tools, each token at the price that it was billed at."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 
 from msgspec import Struct
@@ -20,17 +20,20 @@ class Spending(Struct, frozen=True):
     tools: Mapping[ToolPart, Amount]
 
 
-def spending(thread: MeasuredThread) -> Iterator[Spending]:
-    """For each call. A result is paid for again by every call that carries it."""
+def spending(thread: MeasuredThread, shown: Callable[[str], str]) -> Iterator[Spending]:
+    """For each call, with tools under their `shown` names. Every call that carries a result pays for it."""
+    parts = {block: (shown(block.name), block.kind) for block in thread.blocks(*_TOOL_KINDS) if block.name}
     carried = Counter[ToolPart]()
     unrecorded_before = 0
     for call, left, entered in thread.turnover:
         for sign, blocks in ((-1, left), (1, entered)):
             for block in blocks:
-                if not block.deferred and (part := _tool_part(block)):
+                if not block.deferred and (part := parts.get(block)):
                     carried[part] += sign * thread.tokens[block]
-        loaded = Counter({(tool.name or "", tool.kind): thread.tokens[tool] for tool in call.loaded_tools})
-        yield _divided(thread, call, carried + loaded if loaded else carried, unrecorded_before)
+        tools = carried
+        if call.loaded_tools:
+            tools = carried + Counter({parts[tool]: thread.tokens[tool] for tool in call.loaded_tools})
+        yield _divided(thread, call, tools, parts, unrecorded_before)
         unrecorded_before = call.sections.get("unrecorded", 0)
 
 
@@ -40,12 +43,12 @@ def server_of(tool: str) -> str | None:
     return server if server and separator else None
 
 
-def _tool_part(block: Block) -> ToolPart | None:
-    return (block.name, block.kind) if block.name and block.kind in _TOOL_KINDS else None
-
-
 def _divided(
-    thread: MeasuredThread, call: MeasuredCall, tools: Mapping[ToolPart, int], unrecorded_before: int
+    thread: MeasuredThread,
+    call: MeasuredCall,
+    tools: Mapping[ToolPart, int],
+    parts: Mapping[Block, ToolPart],
+    unrecorded_before: int,
 ) -> Spending:
     """Every token pays the price of the call's start. Those past the cached part pay the rest on top."""
     billed = call.total / sum(call.sections.values())  # below 1 where the reported count is a stub
@@ -56,7 +59,7 @@ def _divided(
     tool_tokens: Mapping[ToolPart, float] = {}
     surcharge = 0.0
     if call.cost and 0 < unread < call.total:
-        section_tokens, tool_tokens = _not_read(thread, call, scale, unrecorded_before)
+        section_tokens, tool_tokens = _not_read(thread, call, parts, scale, unrecorded_before)
         surcharge = (call.cost - call.total * rate) / unread
     return Spending(
         {
@@ -72,7 +75,11 @@ def _divided(
 
 
 def _not_read(
-    thread: MeasuredThread, call: MeasuredCall, scale: float, unrecorded_before: int
+    thread: MeasuredThread,
+    call: MeasuredCall,
+    parts: Mapping[Block, ToolPart],
+    scale: float,
+    unrecorded_before: int,
 ) -> tuple[dict[Section, float], dict[ToolPart, float]]:
     """The tokens at the call's end that did not come from the cache, by section and by tool."""
     sections: dict[Section, float] = dict.fromkeys(call.sections, 0.0)
@@ -89,7 +96,7 @@ def _not_read(
             if (section := call.section_of(block, span)) in sections:
                 sections[section] += tokens * share
                 left -= tokens * share
-        if part := _tool_part(block):
+        if part := parts.get(block):
             tools[part] = tools.get(part, 0) + tokens
     # The rest is framing, or what could not be counted.
     owner = "unrecorded" if "unrecorded" in sections else max(sections, key=call.sections.__getitem__)

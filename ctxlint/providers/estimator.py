@@ -44,5 +44,7 @@ class Estimator:
 
     def correction(self, terms: Terms) -> float:
         """May be below 0: the first tool, or the first message, can cost less than a further one."""
-        total: float = sum(self._costs.get(name, 0) * amount for name, amount in terms.items())
+        total = 0.0
+        for name, amount in terms.items():
+            total += self._costs.get(name, 0) * amount
         return total

@@ -29,6 +29,7 @@ TERMS: tuple[TextTerm, ...] = ("tokens", "rare_tokens", *_CLASSES)
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 2**12, 2**15
 # No token of any bundled vocabulary spans these places, so cutting there leaves the count exact.
 SAFE_CUT = re.compile(r"(?<=[A-Za-z])(?= [A-Za-z])|(?<=[^\W_]\n)(?=\w)|(?<=[^\W_])(?=[,\"，。])")
+_THREADS = min(os.cpu_count() or 1, 8)
 _THREADS_PAY_FROM = 2**17
 _BATCH = 32  # chunks that a thread takes at a time
 _RARE_FROM = 20_000  # a smaller vocabulary splits most tokens past this rank
@@ -56,7 +57,7 @@ def text_terms(text: str, vocabulary_name: str) -> list[int]:
 class TextCounter:
     """Counts each distinct text once, and each chunk that long texts share, as a text and its start do."""
 
-    threads = min(os.cpu_count() or 1, 8)  # lowered in a process that has others working beside it
+    counts_ahead = True  # not in a process that has many files to read, and others working beside it
 
     def __init__(self, vocabulary_name: str, weights: Mapping[TextTerm, float] | None = None) -> None:
         self._vocabulary = vocabulary_name
@@ -78,12 +79,12 @@ class TextCounter:
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Counts many texts ahead, on threads where there is enough text: tiktoken releases the GIL."""
-        if self.threads == 1 and vocabulary(self._vocabulary).is_whole:
+        if not self.counts_ahead:
             return
         texts = [text for text in dict.fromkeys(texts) if text not in self._counts]
         vocabulary(self._vocabulary).expect(texts)
         texts = [text for text in texts if len(text) > 256]
-        if sum(map(len, texts)) < _THREADS_PAY_FROM or self.threads == 1:
+        if sum(map(len, texts)) < _THREADS_PAY_FROM or _THREADS == 1:
             return
         from concurrent.futures import ThreadPoolExecutor
 
@@ -91,7 +92,7 @@ class TextCounter:
         self._count(texts[0][:_SHORTEST_CHUNK])
         pieces = [(text, chunk) for text in texts for chunk in _chunks(text)]
         batches = [pieces[start : start + _BATCH] for start in range(0, len(pieces), _BATCH)]
-        pool = ThreadPoolExecutor(self.threads)
+        pool = ThreadPoolExecutor(_THREADS)
         try:
             for batch in pool.map(
                 lambda batch: [(text, self._count_chunk(text[chunk])) for text, chunk in batch], batches

@@ -54,10 +54,6 @@ class Vocabulary:
         self._covered_bytes = b""
         self._covered_grams: set[int] = set()
 
-    @property
-    def is_whole(self) -> bool:
-        return self._whole is not None
-
     def expect(self, texts: Collection[str]) -> None:
         if self._whole or self._part or sum(map(len, texts)) > _PART_PAYS_UNDER:
             self._load_whole()

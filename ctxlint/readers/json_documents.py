@@ -14,6 +14,7 @@ Parsed = tuple[int, int, Any]  # a line, the characters before it on that line, 
 
 LINES_TO_TELL = 4  # filled lines that tell JSONL from one document
 _MOST_NAMED = 5
+_LONG = 8192  # characters
 # Files that were joined keep a byte order mark at the start of each.
 _SPACE = re.compile(r"[\s\ufeff]*")
 # What is left where a writer stopped inside a word, a number or an escape.
@@ -68,7 +69,7 @@ def _parse_line(line: str, number: int) -> Iterable[Parsed]:
         value = msgspec.json.decode(line)
     except (msgspec.DecodeError, UnicodeError):
         return parse_json(line, number)
-    _check_depth_of(value, line)
+    _check_depth_of(value, line, 0, len(line))
     return [(number, 0, value)]
 
 
@@ -88,9 +89,9 @@ def parse_json(text: str, first_line: int = 1) -> Iterator[Parsed]:
         yield line, start - line_start, value
 
 
-def _check_depth_of(value: object, text: str, start: int = 0, end: int | None = None) -> None:
-    """Counting the brackets in its text is quicker than a walk, and usually enough."""
-    if text.count("{", start, end) + text.count("[", start, end) > MAX_DEPTH:
+def _check_depth_of(value: object, text: str, start: int, end: int) -> None:
+    """In a short text, counting the brackets is quicker than a walk, and usually enough."""
+    if end - start > _LONG or text.count("{", start, end) + text.count("[", start, end) > MAX_DEPTH:
         check_depth(value)
 
 

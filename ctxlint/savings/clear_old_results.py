@@ -30,10 +30,14 @@ def _cleared(thread: MeasuredThread, batch: int) -> Iterator[tuple[Block, int]]:
     held: dict[Block, int] = {}  # tokens, oldest first
     total = 0
     for call, left, entered in thread.turnover:
-        total -= sum(held.pop(block, 0) for block in left)
-        new = {block: thread.tokens[block] for block in entered if block in results}
-        held |= new
-        total += sum(new.values())
+        for block in left:
+            total -= held.pop(block, 0)
+        new = [block for block in entered if block in results]
+        for block in new:
+            held[block] = thread.tokens[block]
+            total += held[block]
+        if total < batch:
+            continue
         # The model has not read the results that have just come, however many they are.
         newest = list(islice(reversed(held), max(_NEWEST_KEPT, len(new))))
         if total - (kept := sum(held[block] for block in newest)) >= batch:

@@ -51,15 +51,13 @@ def _compactions(thread: MeasuredThread, limit: int) -> Iterator[_Compaction]:
     held_tokens = gone_tokens = 0
     uncounted_head = min(call.gap for call in thread.calls)
     for call, left, entered in thread.turnover:
-        held_tokens -= sum(held.pop(block, 0) for block in left)
-        gone_tokens -= sum(gone.pop(block, 0) for block in left)
-        new = {
-            block: thread.tokens[block]
-            for block in entered
-            if block.kind != "tool" and block.role != "system"
-        }
-        held |= new
-        held_tokens += sum(new.values())
+        for block in left:
+            held_tokens -= held.pop(block, 0)
+            gone_tokens -= gone.pop(block, 0)
+        for block in entered:
+            if block.kind != "tool" and block.role != "system":
+                held[block] = thread.tokens[block]
+                held_tokens += held[block]
         # The reported size of the history is shared among its blocks.
         history = call.size - call.extent.head - uncounted_head
         scale = max(1, history) / max(1, held_tokens + gone_tokens)

@@ -118,7 +118,7 @@ class _Editor:
             self._positions[block] = position
             starts.append(length + len(added))
         self._history.extend(added)
-        tools, system = self._edited(call.tools), self._edited(call.system)
+        tools, system = call.tools and self._edited(call.tools), call.system and self._edited(call.system)
         if not self._is_touched:
             return call
         edited = replace(call, tools=tools, system=system, history=self._history.so_far())
@@ -132,7 +132,7 @@ class _Editor:
         return swap.blocks
 
     def _edited(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
-        if not blocks or self._swaps.keys().isdisjoint(blocks):
+        if self._swaps.keys().isdisjoint(blocks):
             return blocks
         return tuple(part for block in blocks for part in self._in_place_of(block))
 

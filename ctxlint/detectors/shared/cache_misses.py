@@ -41,7 +41,7 @@ def _steps(thread: MeasuredThread) -> Iterator[Step]:
     for before, call in pairwise(thread.calls):
         # Not only by the call before: most providers report no writes, so a second miss would not show.
         most_cached = max(most_cached, before.read + before.written)
-        added = call.call.history[call.kept :]
+        added = call.call.history.after(call.kept)
         opens_turn = any(block in call.question for block in added) or (
             any(block.role == "user" for block in added) and all(block.role != "tool" for block in added)
         )

@@ -15,11 +15,12 @@ _SOURCE_ZH = (
 )
 NAMES_A_SOURCE = lazy_regex(rf"(?<![a-z]){_SOURCE}(?![a-z])|{_SOURCE_ZH}", re.IGNORECASE)
 _ANNOUNCEMENT = lazy_regex(
-    r"\b(?:following|these|provided|given|retrieved|relevant|recalled|related|supporting|here are)"
-    rf" (?:\w+ ){{0,3}}{_SOURCE}\b|\b{_SOURCE} (?:\w+ ){{0,2}}(?:below|follows?|retrieved)\b"
-    rf"|(?:以下|下面|下列|如下|下方|给定|提供|相关)[^\n，。]{{0,14}}(?:{_SOURCE_ZH}|搜索)|(?:检索|搜索|查询|召回)到"
+    r"\b(?:(?:following|these|provided|given|retrieved|relevant|recalled|related|supporting|here are)"
+    rf" (?:\w+ ){{0,3}}{_SOURCE}\b|{_SOURCE} (?:\w+ ){{0,2}}(?:below|follows?|retrieved)\b)"
+    r"|(?![\0-\x7f])(?:"  # this only spares English text the Chinese branches
+    rf"(?:以下|下面|下列|如下|下方|给定|提供|相关)[^\n，。]{{0,14}}(?:{_SOURCE_ZH}|搜索)|(?:检索|搜索|查询|召回)到"
     rf"|{_SOURCE_ZH}[^\n，。]{{0,6}}如下|(?:根据|依据|基于|结合|参考)(?:以下|下面|下列|如下|已知)"
-    rf"|{_SOURCE_ZH}(?=\n[\"']{{3}}\n)",
+    rf"|{_SOURCE_ZH}(?=\n[\"']{{3}}\n))",
     re.IGNORECASE,
 )
 # A heading, a name in brackets, or a name and a colon.

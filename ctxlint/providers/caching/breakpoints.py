@@ -13,12 +13,10 @@ _FIRST_LOOKED_UP, _LAST_LOOKED_UP = 2, 50
 
 def at_markers(prompt: Prompt, policy: CachePolicy, entries: Entries) -> CacheOutcome:
     """Each marker looks back for an entry, and writes its own."""
-    reach = None
+    reach = -1
     for position in prompt.marks:
-        found = _look_back(prompt, entries, position)
-        if found is not None and (reach is None or found > reach):
-            reach = found
-    return _write(prompt, policy, entries, reach, prompt.marks)
+        reach = _look_back(prompt, entries, position, reach)
+    return _write(prompt, policy, entries, None if reach < 0 else reach, prompt.marks)
 
 
 def at_message_ends(prompt: Prompt, policy: CachePolicy, entries: Entries) -> CacheOutcome:
@@ -34,17 +32,20 @@ def at_message_ends(prompt: Prompt, policy: CachePolicy, entries: Entries) -> Ca
     return _write(prompt, policy, entries, reach, dict(writes[-_MOST_WRITES:]))
 
 
-def _look_back(prompt: Prompt, entries: Entries, position: int) -> int | None:
-    """The nearest prefix that is cached. A run of tool calls, or of results, counts as one position."""
+def _look_back(prompt: Prompt, entries: Entries, position: int, reach: int) -> int:
+    """The nearest cached prefix that is longer than `reach`, or else that.
+
+    A run of tool calls, or of results, counts as one position.
+    """
     steps = 0
-    while steps < LOOK_BACK and position >= 0:
+    while steps < LOOK_BACK and position > reach:
         if _read(prompt, entries, position):
             return position
         kind = prompt.block(position).kind if position > 1 else None
         if kind not in ("tool_call", "tool_result") or prompt.block(position - 1).kind != kind:
             steps += 1
         position -= 1
-    return None
+    return reach
 
 
 def _message_ends(prompt: Prompt) -> Iterator[int]:

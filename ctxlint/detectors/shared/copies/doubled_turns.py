@@ -75,7 +75,7 @@ def _doublings(thread: MeasuredThread) -> Iterator[Doubling]:
     seen = set[Block]()
     for call in thread.calls:
         history = call.call.history
-        recent = history[max(0, 2 * call.kept - len(history) - _LOOK_BACK) :]
+        recent = history.after(max(0, 2 * call.kept - len(history) - _LOOK_BACK))
         messages = _messages(recent) if _says_something_twice(recent) else []
         keys = [_key(message) for message in messages]
         times = Counter(keys)
@@ -84,7 +84,7 @@ def _doublings(thread: MeasuredThread) -> Iterator[Doubling]:
             doubling = Doubling(thread, call, first, second, times[keys[start]])
             if seen.isdisjoint(doubling.blocks) and _is_a_turn(doubling):
                 yield doubling
-        seen.update(history[call.kept :])
+        seen.update(history.after(call.kept))
 
 
 def _says_something_twice(blocks: Iterable[Block]) -> bool:

@@ -49,7 +49,8 @@ class ClaudeCode(LogReader):
 
     @staticmethod
     def recognises(node: Node) -> bool:
-        return node.get("type") is not None and node.get("uuid", "message") is not None
+        fields = node.value
+        return fields.get("type") is not None and (fields.get("uuid"), fields.get("message")) != (None, None)
 
     def read(self, node: Node) -> None:
         fields = node.value
