@@ -49,3 +49,27 @@ def test_a_message_with_any_one_field_changed_is_left_alone_or_read_alike(role):
     messages = [{"role": role, "content": [part | change]} for part, change in product(PARTS, changes)]
     messages += [{"role": role, "content": "Go on."} | change for change in changes]
     assert 0 < sum(map(is_taken_and_agrees, messages)) < len(messages)
+
+
+CALL = {"id": "call_1", "type": "function", "function": {"name": "read", "arguments": '{"path": "a"}'}}
+OPENAI_MESSAGES = [
+    {"role": "assistant", "content": None, "tool_calls": [CALL, CALL]},
+    {"role": "assistant", "content": "Let me look.", "tool_calls": [CALL]},
+    {"role": "tool", "tool_call_id": "call_1", "content": "没有这个文件"},
+]
+
+
+def with_one_change(value):
+    """Each field at any depth with each of the values, and each object with a field more."""
+    if isinstance(value, dict):
+        yield from (value | {key: other} for key, other in product({*value, *KEYS}, VALUES))
+        yield from (value | {key: changed} for key in value for changed in with_one_change(value[key]))
+    elif isinstance(value, list):
+        yield from ([changed, *value[1:]] for changed in with_one_change(value[0]))
+
+
+@pytest.mark.parametrize("message", OPENAI_MESSAGES)
+def test_openais_calls_and_results_take_the_short_cut_unless_a_change_could_matter(message):
+    assert is_taken_and_agrees(message)
+    changed = list(with_one_change(message))
+    assert 0 < sum(map(is_taken_and_agrees, changed)) < len(changed)

@@ -11,6 +11,8 @@ from ctxlint.model import Block
 from ctxlint.providers.refusals import Fault
 from ctxlint.sequences import with_next
 
+_CASES = ("current turn", "earlier turn")
+
 
 @each_thread(BaseOptions)
 def detect(thread: MeasuredThread, options: BaseOptions) -> Iterator[Hit]:
@@ -26,6 +28,9 @@ def detect(thread: MeasuredThread, options: BaseOptions) -> Iterator[Hit]:
 
 def _bare_steps(thread: MeasuredThread, call: MeasuredCall, start: int) -> Iterator[Hit]:
     """A step is one reply of the model. Only its first call carries a signature."""
+    odds = (odds_of(call, "no_signature"), *(odds_of(call, "no_reasoning", case) for case in _CASES))
+    if not call.sent.refusal and set(odds) == {"no"}:
+        return
     settings, blocks = call.sent.settings, call.sent.history[start:]
     may_think = not (settings.thinking_off or settings.effort == "none")
     runs = [(role, list(run)) for role, run in groupby(blocks, lambda block: block.role)]

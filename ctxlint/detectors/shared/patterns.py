@@ -7,16 +7,23 @@ from typing import Any
 import re2
 
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))  # in UTF-8
+_LONG = 2**14  # characters or bytes
 
 
-@lru_cache(maxsize=16)
 def _utf8(text: str) -> bytes:
     # A lone surrogate becomes one "?", which keeps character offsets true.
+    return text.encode(errors="replace") if len(text) < _LONG else _long_in_utf8(text)
+
+
+@lru_cache(maxsize=16)  # one search after another reads the same text
+def _long_in_utf8(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _characters_in(data: bytes) -> int:
-    return len(data if data.isascii() else data.translate(None, _CONTINUATION_BYTES))
+def _characters_in(data: bytes, start: int, end: int) -> int:
+    """In slices, since most of a long text is usually plain ASCII."""
+    slices = (data[low : min(end, low + _LONG)] for low in range(start, end, _LONG))
+    return sum(len(one if one.isascii() else one.translate(None, _CONTINUATION_BYTES)) for one in slices)
 
 
 def _options() -> Any:
@@ -80,7 +87,7 @@ class Pattern:
         for match in self._compiled.finditer(data):
             start, end = match.span(match.lastindex or 0) if captured else match.span()
             if len(data) > len(text):
-                before, inside = _characters_in(data[byte:start]), _characters_in(data[start:end])
+                before, inside = _characters_in(data, byte, start), _characters_in(data, start, end)
                 byte, start, end = end, character + before, character + before + inside
                 character = end
             if end > start:

@@ -3,6 +3,8 @@
 It takes a message only if it knows every key, and must then give what the full reader in `messages` would.
 """
 
+from typing import Any
+
 from ctxlint.model import Block, Kind, Role, Wire
 from ctxlint.readers.apis.summaries import SUMMARY_OPENING
 from ctxlint.readers.node import Node
@@ -16,12 +18,18 @@ _PART_KEYS = {
     "tool_use": {"type", "id", "name", "input", "caller"},
     "tool_result": {"type", "tool_use_id", "content", "is_error"},
 }
+_CALLS_KEYS, _RESULT_KEYS = {"role", "content", "tool_calls"}, {"role", "content", "tool_call_id"}
+_CALL_KEYS, _FUNCTION_KEYS = {"id", "type", "function"}, {"name", "arguments"}
 _DIRECT_CALLERS = (None, {"type": "direct"})
-_WITH_ID, _WITHOUT_ID = Wire(has_id=True), Wire()
+_WITH_ID, _WITHOUT_ID, _AS_STRING = Wire(has_id=True), Wire(), Wire(arguments="string")
 
 
 def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
     fields = message.value
+    if fields.keys() == _CALLS_KEYS and fields["role"] == "assistant":
+        return _read_calls(message, number)
+    if fields.keys() == _RESULT_KEYS and fields["role"] == "tool":
+        return _read_result(message, number)
     role, content = fields.get("role"), message["content"]
     is_turn = role in _ROLES and fields.get("type", "message") == "message"
     if not is_turn or not _MESSAGE_KEYS.issuperset(fields) or not content.value:
@@ -33,6 +41,42 @@ def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
             return None
         blocks.append(block)
     return blocks
+
+
+def _read_calls(message: Node, number: int | None) -> list[Block] | None:
+    """OpenAI's form, with or without a text before them."""
+    content, calls = message["content"], message["tool_calls"]
+    said = (
+        [] if content.value in (None, "") else [_read_text(content, "assistant", number, True, _WITHOUT_ID)]
+    )
+    if None in said or not calls.is_list:
+        return None
+    blocks = [block for block in said if block]
+    for call in calls.each():
+        if not _is_openais_own_call(call.value):
+            return None
+        given, name, call_id = call["function"]["arguments"], call.value["function"]["name"], call.value["id"]
+        blocks.append(
+            Block(
+                "tool_call",
+                "assistant",
+                given.value,
+                given.route,
+                number,
+                not blocks,
+                name,
+                call_id,
+                wire=_AS_STRING,
+            )
+        )
+    return blocks
+
+
+def _read_result(message: Node, number: int | None) -> list[Block] | None:
+    content, call_id = message["content"], message.value["tool_call_id"]
+    if type(content.value) is not str or not _is_name(call_id):
+        return None
+    return [Block("tool_result", "tool", content.value, content.route, number, True, call_id=call_id)]
 
 
 def _read_part(part: Node, role: Role, number: int | None, opens: bool, wire: Wire) -> Block | None:
@@ -71,5 +115,18 @@ def _read_text(text: Node, role: Role, number: int | None, opens: bool, wire: Wi
 def _is_claudes_own_call(part: Node) -> bool:
     """Gateways put signatures into ids, and a program in the provider's sandbox is another caller."""
     call_id, name = part.value.get("id"), part.value.get("name")
-    is_named = type(name) is str and name != "" and type(call_id) is str and call_id.startswith("toolu_")
+    is_named = _is_name(name) and type(call_id) is str and call_id.startswith("toolu_")
     return is_named and type(part.value.get("input")) is dict and part.value.get("caller") in _DIRECT_CALLERS
+
+
+def _is_openais_own_call(call: Any) -> bool:
+    if type(call) is not dict or call.keys() != _CALL_KEYS or call["type"] != "function":
+        return False
+    if type(function := call["function"]) is not dict or function.keys() != _FUNCTION_KEYS:
+        return False
+    is_named = _is_name(function["name"]) and _is_name(call["id"]) and "__thought__" not in call["id"]
+    return is_named and type(function["arguments"]) is str
+
+
+def _is_name(value: object) -> bool:
+    return type(value) is str and value != ""

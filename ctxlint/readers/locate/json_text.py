@@ -11,7 +11,8 @@ Key = str | int
 _SEPARATORS = re.compile(r"[\s,:\ufeff]*")
 _ESCAPE = r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|u....|.)"  # each stands for one character
 _ESCAPE_OR_END = re.compile(rf'{_ESCAPE}|"')
-_STRETCH = re.compile(rf'(?:[^"\\]*{_ESCAPE}){{1,64}}')
+_START_OF_AN_ESCAPE = re.compile(r"\\(?<!\\\\)(?!u[dD][c-fC-F])...")  # and not the second half of a pair
+_STRETCH = 4096  # characters
 _DECODER = json.JSONDecoder()
 
 
@@ -56,8 +57,11 @@ class JsonText:
         """A long string is crossed in stretches, whose escapes the decoder counts."""
         milestones = self._milestones.setdefault(start, [(0, start + 1)])
         passed, index = milestones[-1]
-        while passed < offset and (stretch := _STRETCH.match(self._text, index)):
-            passed, index = passed + len(scanstring(stretch[0] + '"', 0)[0]), stretch.end()
+        while cut := _START_OF_AN_ESCAPE.search(self._text, index + _STRETCH, index + offset - passed):
+            decoded, end = scanstring(self._text[index : cut.start()] + '"', 0)
+            if index + end <= cut.start():  # the string ends within the stretch
+                break
+            passed, index = passed + len(decoded), cut.start()
             milestones.append((passed, index))
         return milestones[bisect_right(milestones, offset, key=lambda milestone: milestone[0]) - 1]
 
