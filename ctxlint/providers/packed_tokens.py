@@ -7,8 +7,10 @@ import struct
 import sys
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import reduce
 from itertools import chain, compress
+from operator import and_
 from pathlib import Path
 
 import msgspec
@@ -27,6 +29,16 @@ class _Group(msgspec.Struct, frozen=True, array_like=True):
     length: int
     tokens: bytes
     packed_ranks: bytes  # as unsigned 32-bit numbers, little-endian
+
+    def ranked(self) -> Iterator[tuple[bytes, int]]:
+        tokens = chain.from_iterable(struct.iter_unpack(f"{self.length}s", self.tokens))
+        return zip(tokens, self.ranks(), strict=True)
+
+    def made_of(self, is_known: bytes) -> bytes:
+        """1 for each token whose every byte has a 1 in that table, and else 0."""
+        known = self.tokens.translate(is_known)
+        columns = (int.from_bytes(known[offset :: self.length]) for offset in range(self.length))
+        return reduce(and_, columns).to_bytes(len(self.tokens) // self.length)
 
     def ranks(self) -> "array[int]":
         ranks = array("I", self.packed_ranks)
@@ -58,11 +70,13 @@ def pack(tokens_by_rank: Sequence[bytes]) -> bytes:
 
 
 def all_ranks(name: str) -> dict[bytes, int]:
-    ranks: dict[bytes, int] = {}
-    for group in _groups(name):
-        tokens = chain.from_iterable(struct.iter_unpack(f"{group.length}s", group.tokens))
-        ranks.update(zip(tokens, group.ranks(), strict=True))
-    return ranks
+    return dict(chain.from_iterable(group.ranked() for group in _groups(name)))
+
+
+def ranks_made_of(name: str, alphabet: bytes) -> dict[bytes, int]:
+    """The tokens that have no other bytes."""
+    is_known = bytes(byte in alphabet for byte in range(256))
+    return dict(chain.from_iterable(compress(one.ranked(), one.made_of(is_known)) for one in _groups(name)))
 
 
 def ranks_within(name: str, grams: Set[int]) -> dict[bytes, int]:

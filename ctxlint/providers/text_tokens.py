@@ -37,13 +37,13 @@ _RARE_FROM = 20_000  # a smaller vocabulary splits most tokens past this rank
 
 def _chunks(text: str) -> Iterator[slice]:
     start = 0
-    while True:
+    while len(text) - start > 2 * _SHORTEST_CHUNK:
         cut = SAFE_CUT.search(text, start + _SHORTEST_CHUNK, start + _LONGEST_CHUNK)
         if (end := cut.start() if cut else start + _LONGEST_CHUNK) >= len(text):
-            yield slice(start, None)
-            return
+            break
         yield slice(start, end)
         start = end
+    yield slice(start, None)
 
 
 def text_terms(text: str, vocabulary_name: str) -> list[int]:

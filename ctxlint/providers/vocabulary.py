@@ -4,7 +4,8 @@ from collections.abc import Collection
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ctxlint.providers.packed_tokens import all_ranks, grams_of, ranks_within
+from ctxlint.providers.packed_tokens import all_ranks
+from ctxlint.providers.vocabulary_parts import Part, part_for
 
 if TYPE_CHECKING:
     import tiktoken
@@ -34,14 +35,10 @@ PATTERNS = {
 }
 
 
-_PART_PAYS_UNDER = 500_000  # characters
-
-
 class Vocabulary:
-    """Building the whole encoding is most of a short run, so a small first recording gets a part of it.
+    """Building the whole encoding is much of a run, so the first recording gets a part of it.
 
-    tiktoken only ever looks up stretches of the text itself. A part that has every token that could
-    be such a stretch therefore gives the same tokens. Any text beyond it brings in the whole.
+    Any text beyond that part brings in the whole.
     """
 
     def __init__(self, name: str) -> None:
@@ -49,30 +46,18 @@ class Vocabulary:
         # The command line's last act is `gc.freeze`, which spares only cycles from being freed word by word.
         self._cycle = self
         self._whole: tiktoken.Encoding | None = None
-        self._part: tiktoken.Encoding | None = None
-        self._covered_texts: set[str] = set()
-        self._covered_bytes = b""
-        self._covered_grams: set[int] = set()
+        self._part: tuple[Part, tiktoken.Encoding] | None = None
 
     def expect(self, texts: Collection[str]) -> None:
-        if self._whole or self._part or sum(map(len, texts)) > _PART_PAYS_UNDER:
+        if not (self._whole or self._part) and (part := part_for(texts)):
+            self._part = part, self._built(part.ranks(self._name))
+        else:
             self._load_whole()
-            return
-        self._covered_texts, self._covered_bytes = set(texts), _utf8(" ".join(texts))
-        self._covered_grams = grams_of(self._covered_bytes + b"   ")
-        self._part = self._built(ranks_within(self._name, self._covered_grams))
 
     def encode(self, text: str) -> list[int]:
-        if self._part and not self._whole and self._covers(text):
-            return self._part.encode_ordinary(text)
+        if self._part and not self._whole and self._part[0].covers(text):
+            return self._part[1].encode_ordinary(text)
         return self._load_whole().encode_ordinary(text)
-
-    def _covers(self, text: str) -> bool:
-        if text in self._covered_texts:
-            return True
-        data = _utf8(text)
-        grams = grams_of(data)
-        return grams <= self._covered_grams if grams else len(data) < 2 or data in self._covered_bytes
 
     def _load_whole(self) -> "tiktoken.Encoding":
         if self._whole is None:
@@ -85,11 +70,6 @@ class Vocabulary:
         return tiktoken.Encoding(
             self._name, pat_str=PATTERNS[self._name], mergeable_ranks=ranks, special_tokens={}
         )
-
-
-def _utf8(text: str) -> bytes:
-    """With surrogates mended as tiktoken mends them."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
 
 
 vocabulary = cache(Vocabulary)

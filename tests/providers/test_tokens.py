@@ -1,6 +1,7 @@
 import base64
 import hashlib
 import random
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -31,21 +32,31 @@ def test_the_vocabularies_are_the_originals(name):
     assert hashlib.sha256(original).hexdigest() == ORIGINALS[name]
 
 
+@cache
+def whole_vocabulary():
+    return Vocabulary("o200k_base")  # it is told of no text ahead
+
+
+# A small and a large recording get different parts.
+PADDINGS = pytest.mark.parametrize("padding", [0, 10**6])
+
+
+@PADDINGS
 @settings(max_examples=5)
 @given(st.lists(st.text(), min_size=30, max_size=30))
-def test_part_of_a_vocabulary_gives_the_same_tokens_as_the_whole(texts):
+def test_part_of_a_vocabulary_gives_the_same_tokens_as_the_whole(padding, texts):
     texts = [*texts, prose(300), prose(300, chinese=True), "lone \ud83d and paired \ud83d\ude00"]
-    part, whole = Vocabulary("o200k_base"), vocabulary("o200k_base")
-    part.expect(texts)
-    whole.expect([" " * 10**6])
-    for text in (*texts, texts[-3][7:90]):
-        assert part.encode(text) == whole.encode(text)
-
-
-@pytest.mark.parametrize("word", [" unexpectedly", "the", "订", "lo"])
-def test_a_word_is_one_token_whether_or_not_the_part_was_made_for_it(word):
     part = Vocabulary("o200k_base")
-    part.expect(["hello"])
+    part.expect([*texts, " " * padding])
+    for text in (*texts, texts[-3][7:90]):
+        assert part.encode(text) == whole_vocabulary().encode(text)
+
+
+@PADDINGS
+@pytest.mark.parametrize("word", [" unexpectedly", "the", "订", "lo", " été", " это"])
+def test_a_word_is_one_token_whether_or_not_the_part_was_made_for_it(word, padding):
+    part = Vocabulary("o200k_base")
+    part.expect(["hello é", " " * padding])
     assert len(part.encode(word)) == 1
 
 

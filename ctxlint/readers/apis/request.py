@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
@@ -50,7 +50,7 @@ class RequestReader:
 
     def __init__(self, on_message: Callable[[Node, list[Block]], None] | None = None) -> None:
         self._on_message = on_message  # is told of each message that is read anew
-        self._recent: dict[tuple[Any, int], tuple[bytes, Message]] = {}
+        self._recent: dict[tuple[Any, int], _Recent] = {}
 
     def read(self, body: Node, messages: Node, url: str | None = None) -> Call:
         options = flattened(body)
@@ -95,14 +95,30 @@ class RequestReader:
         return read
 
     def _reuse(self, slot: tuple[Any, int], node: Node, read: Callable[[], Message]) -> Message:
-        try:
-            # Unlike ==, this sees key order, which a cache does too.
-            content = marshal.dumps((node.keys, node.value), 2)
-        except ValueError:  # a reader built this value out of nodes
-            return read()
-        if slot not in self._recent or self._recent[slot][0] != content:
-            self._recent[slot] = content, read()
-        return self._recent[slot][1]
+        if (recent := self._recent.get(slot)) is None:
+            recent = self._recent[slot] = _Recent(node, read())
+        elif (content := _content(node)) is None or content != recent.content:
+            recent = self._recent[slot] = _Recent(node, read())
+            recent.content = content
+        return recent.message
+
+
+class _Recent:
+    def __init__(self, node: Node, message: Message) -> None:
+        self._node, self.message = node, message
+
+    @cached_property
+    def content(self) -> bytes | None:
+        """A file's only request is never compared with another."""
+        return _content(self._node)
+
+
+def _content(node: Node) -> bytes | None:
+    """Unlike ==, this sees key order, which a cache does too."""
+    try:
+        return marshal.dumps((node.keys, node.value), 2)
+    except ValueError:  # a reader built this value out of nodes
+        return None
 
 
 def _leads(block: Block, is_chained: bool) -> bool:

@@ -92,9 +92,9 @@ def is_broken(text: str) -> bool:
 
 def ends_bare_by_habit(text: str) -> bool:
     """Chinese shows no half word, and notes, lists and transcripts often go without full stops."""
-    sample = text[-20_000:]
-    if not _BARE_ENDING.match(sample[-1:]):
+    if not "\u3400" <= text[-1:] <= "\u9fff":
         return False
+    sample = text[-20_000:]
     bare, lines = len(_BARE_ENDING.findall(sample)), sum(map(bool, sample.split("\n")))
     return bare > len(_FULL_STOP.findall(sample)) and 2 * bare > lines
 

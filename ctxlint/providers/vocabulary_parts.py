@@ -1,0 +1,70 @@
+"""Parts of a vocabulary that are enough for certain texts.
+
+tiktoken only ever looks up stretches of the text itself. A part that has every token that could be such a
+stretch therefore gives the same tokens as the whole.
+"""
+
+import json
+import re
+from collections.abc import Collection
+from typing import Protocol
+
+from ctxlint.providers.packed_tokens import grams_of, ranks_made_of, ranks_within
+
+# In characters. Past each, choosing the tokens takes longer than building them all.
+_STRETCHES_PAY_UNDER, _ALPHABET_PAYS_UNDER = 500_000, 10_000_000
+_ESCAPES = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
+_ASCII = bytes(range(128))
+
+
+class Part(Protocol):
+    def ranks(self, vocabulary: str) -> dict[bytes, int]: ...
+
+    def covers(self, text: str) -> bool: ...
+
+
+def part_for(texts: Collection[str]) -> Part | None:
+    size = sum(map(len, texts))
+    if size > _ALPHABET_PAYS_UNDER:
+        return None
+    return _Alphabet(texts) if size > _STRETCHES_PAY_UNDER else _Stretches(texts)
+
+
+class _Stretches:
+    """The tokens that start and end with bytes that stand together in the texts."""
+
+    def __init__(self, texts: Collection[str]) -> None:
+        self._texts, self._data = set(texts), _utf8(" ".join(texts))
+        self._grams = grams_of(self._data + b"   ")
+
+    def ranks(self, vocabulary: str) -> dict[bytes, int]:
+        return ranks_within(vocabulary, self._grams)
+
+    def covers(self, text: str) -> bool:
+        if text in self._texts:
+            return True
+        data = _utf8(text)
+        grams = grams_of(data)
+        return grams <= self._grams if grams else len(data) < 2 or data in self._data
+
+
+class _Alphabet:
+    """The tokens made of bytes that the texts use, which leaves out those of other scripts."""
+
+    def __init__(self, texts: Collection[str]) -> None:
+        # What a text escapes is counted as plain characters too, to show what that would save.
+        escapes = "".join(run for text in texts for run in _ESCAPES.findall(text))
+        forms = [*texts, json.loads(f'"{escapes}"')]
+        others = b"".join(_utf8(text).translate(None, _ASCII) for text in forms if not text.isascii())
+        self._bytes = _ASCII + bytes(byte for byte in range(128, 256) if byte in others)
+
+    def ranks(self, vocabulary: str) -> dict[bytes, int]:
+        return ranks_made_of(vocabulary, self._bytes)
+
+    def covers(self, text: str) -> bool:
+        return text.isascii() or not _utf8(text).translate(None, self._bytes)
+
+
+def _utf8(text: str) -> bytes:
+    """With surrogates mended as tiktoken mends them."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
