@@ -37,6 +37,7 @@ class MeasuredThread:
     tokens: Mapping[Block, int]  # each block's estimate, with its framing, whether seen or only sent
     spans: Mapping[Block, tuple[Span, ...]]  # each block's text, divided among sections
     count: Callable[[str], int]  # tokens of any text on this thread's model
+    count_ahead: Callable[[Iterable[str]], None]  # for many texts that no block holds, which is quicker
     calls_by_prompt: Mapping[str, Sequence[Call]]  # the whole recording's, by the text of each system block
     models: Models  # keeps the counts, for replays
     # Shared by a recording's threads, so that a prompt sent by 10,000 of them is scanned once.

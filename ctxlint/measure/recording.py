@@ -37,6 +37,7 @@ def measure(recording: Recording, choice: ModelChoice) -> list[MeasuredThread]:
                 tokens={block: max(1, round(size.tokens(block))) for block, size in sizes.items()},
                 spans={block: size.spans(block) for block, size in sizes.items()},
                 count=own[-1].sizes.estimator.count.rounded,
+                count_ahead=own[-1].sizes.estimator.count.prepare,
                 calls_by_prompt=calls_by_prompt,
                 models=models,
                 scans=scans,

@@ -8,7 +8,7 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import chain, compress
 from operator import and_
 from pathlib import Path
@@ -96,6 +96,7 @@ def grams_of(data: bytes) -> set[int]:
     return set[int]().union(*(view[n : len(data) - (len(data) - n) % _GRAM].cast("I") for n in starts))
 
 
+@lru_cache(maxsize=1)
 def _groups(name: str) -> list[_Group]:
     return msgspec.msgpack.decode(zstd.decompress(path_of(name).read_bytes()), type=list[_Group])
 

@@ -1,6 +1,6 @@
 """tiktoken encodings, built from the vocabularies in the package so that nothing is downloaded."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -35,29 +35,34 @@ PATTERNS = {
 }
 
 
-class Vocabulary:
-    """Building the whole encoding is much of a run, so the first recording gets a part of it.
+_MOST_PARTS = 3  # together they take about as long to build as the whole
 
-    Any text beyond that part brings in the whole.
-    """
+
+class Vocabulary:
+    """Building the whole encoding is much of a run, so the first few batches of text get parts of it."""
 
     def __init__(self, name: str) -> None:
         self._name = name
         # The command line's last act is `gc.freeze`, which spares only cycles from being freed word by word.
         self._cycle = self
         self._whole: tiktoken.Encoding | None = None
-        self._part: tuple[Part, tiktoken.Encoding] | None = None
+        self._parts: list[tuple[Part, tiktoken.Encoding]] = []
 
-    def expect(self, texts: Collection[str]) -> None:
-        if not (self._whole or self._part) and (part := part_for(texts)):
-            self._part = part, self._built(part.ranks(self._name))
-        else:
-            self._load_whole()
+    def expect(self, texts: Iterable[str]) -> None:
+        if new := [text for text in texts if self._built_for(text) is None]:
+            self._build_for(new)
 
     def encode(self, text: str) -> list[int]:
-        if self._part and not self._whole and self._part[0].covers(text):
-            return self._part[1].encode_ordinary(text)
-        return self._load_whole().encode_ordinary(text)
+        return (self._built_for(text) or self._load_whole()).encode_ordinary(text)
+
+    def _built_for(self, text: str) -> "tiktoken.Encoding | None":
+        return self._whole or next((built for part, built in self._parts if part.covers(text)), None)
+
+    def _build_for(self, texts: Collection[str]) -> None:
+        if len(self._parts) < _MOST_PARTS and (part := part_for(texts)):
+            self._parts.insert(0, (part, self._built(part.ranks(self._name))))
+        else:
+            self._load_whole()
 
     def _load_whole(self) -> "tiktoken.Encoding":
         if self._whole is None:

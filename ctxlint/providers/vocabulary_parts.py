@@ -4,8 +4,6 @@ tiktoken only ever looks up stretches of the text itself. A part that has every 
 stretch therefore gives the same tokens as the whole.
 """
 
-import json
-import re
 from collections.abc import Collection
 from typing import Protocol
 
@@ -13,7 +11,6 @@ from ctxlint.providers.packed_tokens import grams_of, ranks_made_of, ranks_withi
 
 # In characters. Past each, choosing the tokens takes longer than building them all.
 _STRETCHES_PAY_UNDER, _ALPHABET_PAYS_UNDER = 500_000, 10_000_000
-_ESCAPES = re.compile(r"\\u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*")
 _ASCII = bytes(range(128))
 
 
@@ -41,28 +38,31 @@ class _Stretches:
         return ranks_within(vocabulary, self._grams)
 
     def covers(self, text: str) -> bool:
-        if text in self._texts:
-            return True
+        # Its start is enough to turn most other texts away, however long they are.
+        return text in self._texts or (self._has_grams_of(text[:200]) and self._has_grams_of(text))
+
+    def _has_grams_of(self, text: str) -> bool:
         data = _utf8(text)
+        if len(data) < 2 or data in self._data:
+            return True
         grams = grams_of(data)
-        return grams <= self._grams if grams else len(data) < 2 or data in self._data
+        return bool(grams) and grams <= self._grams
 
 
 class _Alphabet:
     """The tokens made of bytes that the texts use, which leaves out those of other scripts."""
 
     def __init__(self, texts: Collection[str]) -> None:
-        # What a text escapes is counted as plain characters too, to show what that would save.
-        escapes = "".join(run for text in texts for run in _ESCAPES.findall(text))
-        forms = [*texts, json.loads(f'"{escapes}"')]
-        others = b"".join(_utf8(text).translate(None, _ASCII) for text in forms if not text.isascii())
+        others = b"".join(_utf8(text).translate(None, _ASCII) for text in texts if not text.isascii())
         self._bytes = _ASCII + bytes(byte for byte in range(128, 256) if byte in others)
 
     def ranks(self, vocabulary: str) -> dict[bytes, int]:
         return ranks_made_of(vocabulary, self._bytes)
 
     def covers(self, text: str) -> bool:
-        return text.isascii() or not _utf8(text).translate(None, self._bytes)
+        if text.isascii():
+            return True
+        return len(text) <= _ALPHABET_PAYS_UNDER and not _utf8(text).translate(None, self._bytes)
 
 
 def _utf8(text: str) -> bytes:

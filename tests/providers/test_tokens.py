@@ -52,6 +52,21 @@ def test_part_of_a_vocabulary_gives_the_same_tokens_as_the_whole(padding, texts)
         assert part.encode(text) == whole_vocabulary().encode(text)
 
 
+def test_each_further_batch_gets_the_same_tokens_as_from_the_whole():
+    batches = [
+        "Where is my kettle?",
+        "水壶在哪里",
+        "Где мой чайник?",
+        "Où est ma bouilloire ?",
+        "ケトルはどこ",
+    ]
+    growing = Vocabulary("o200k_base")
+    for number, batch in enumerate(batches, 1):
+        growing.expect([batch])
+        for text in batches[:number]:
+            assert growing.encode(text) == whole_vocabulary().encode(text)
+
+
 @PADDINGS
 @pytest.mark.parametrize("word", [" unexpectedly", "the", "订", "lo", " été", " это"])
 def test_a_word_is_one_token_whether_or_not_the_part_was_made_for_it(word, padding):

@@ -66,12 +66,17 @@ def detect(threads: Sequence[MeasuredThread], options: Options) -> Iterator[Thre
 
 
 def _savings(thread: MeasuredThread, options: Options) -> Iterator[Saving]:
-    for block in thread.blocks("text", "tool_result"):
-        if thread.tokens[block] >= _SMALLEST_TEXT and block.role != "assistant" and not block.provider_run:
-            for encoding, start, before, after in _steps(thread, block.text):
-                if (tokens := thread.count(before) - thread.count(after)) > 0:
-                    at = Quote(block, start, start + 40)
-                    yield Saving(thread, at, encoding, tokens, exchanges(thread).get(block), options)
+    steps = [
+        (block, step)
+        for block in thread.blocks("text", "tool_result")
+        if thread.tokens[block] >= _SMALLEST_TEXT and block.role != "assistant" and not block.provider_run
+        for step in _steps(thread, block.text)
+    ]
+    thread.count_ahead(text for _, step in steps for text in (step.before, step.after))
+    for block, (encoding, start, before, after) in steps:
+        if (tokens := thread.count(before) - thread.count(after)) > 0:
+            at = Quote(block, start, start + 40)
+            yield Saving(thread, at, encoding, tokens, exchanges(thread).get(block), options)
 
 
 def _steps(thread: MeasuredThread, text: str) -> list[Cleaning]:
