@@ -1,6 +1,7 @@
 """The form in which a vocabulary ships, from which the tokens that a text may need are picked quickly.
 
 Tokens of one length are stored end to end, so the same bytes of each can be compared in bulk.
+The files are not compressed, since unpacking one would take a twentieth of a short run.
 """
 
 import struct
@@ -8,7 +9,7 @@ import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import chain, compress
 from operator import and_
 from pathlib import Path
@@ -16,11 +17,6 @@ from pathlib import Path
 import msgspec
 
 from ctxlint.providers.bundled import DATA
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _GRAM = 4  # bytes, which are compared as one number
 
@@ -55,7 +51,7 @@ class _Group(msgspec.Struct, frozen=True, array_like=True):
 
 
 def path_of(name: str) -> Path:
-    return DATA / f"{name}.msgpack.zst"
+    return DATA / f"{name}.msgpack"
 
 
 def pack(tokens_by_rank: Sequence[bytes]) -> bytes:
@@ -66,7 +62,7 @@ def pack(tokens_by_rank: Sequence[bytes]) -> bytes:
         _Group(length, b"".join(ranks), struct.pack(f"<{len(ranks)}I", *ranks.values()))
         for length, ranks in sorted(by_length.items())
     ]
-    return zstd.compress(msgspec.msgpack.encode(groups), level=19)
+    return msgspec.msgpack.encode(groups)
 
 
 def all_ranks(name: str) -> dict[bytes, int]:
@@ -96,9 +92,8 @@ def grams_of(data: bytes) -> set[int]:
     return set[int]().union(*(view[n : len(data) - (len(data) - n) % _GRAM].cast("I") for n in starts))
 
 
-@lru_cache(maxsize=1)
 def _groups(name: str) -> list[_Group]:
-    return msgspec.msgpack.decode(zstd.decompress(path_of(name).read_bytes()), type=list[_Group])
+    return msgspec.msgpack.decode(path_of(name).read_bytes(), type=list[_Group])
 
 
 def _possible(group: _Group, grams: Set[int]) -> Iterable[int]:

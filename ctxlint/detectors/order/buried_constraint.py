@@ -38,7 +38,6 @@ class _Context:
     def __init__(self, thread: MeasuredThread, call: MeasuredCall, options: Options) -> None:
         self.thread, self.call, self.options = thread, call, options
         self._system = set(call.call.system)
-        self._starts = dict(thread.positions(call))
         self._turns: dict[Block, int] = {}
         self._messages: dict[Block, int] = {}
         self._first_message = next((block.message for block in call.call.history), None)
@@ -47,6 +46,10 @@ class _Context:
             self._turns[block], self._messages[block] = turns, messages
             messages += block.opens_message
             turns += block.opens_message and any(span.typed for span in thread.spans[block])
+
+    @cached_property
+    def _starts(self) -> dict[Block, tuple[float, float]]:
+        return dict(self.thread.positions(self.call))
 
     @cached_property
     def said(self) -> Said:
@@ -81,6 +84,18 @@ class _Context:
         is_recent = is_short and self._messages.get(at.block, 0) < self.options.recent_messages
         return at.block in self._system or is_recent or self.depth(at) > self.options.middle[1]
 
+    def may_bury_a_rule(self) -> bool:
+        """Not if all that a person typed is well placed, as one task before an agent's steps is."""
+        spans = self.thread.spans
+        typed = (block for block in self._turns if block.text and any(span.typed for span in spans[block]))
+        return not all(self._is_safe(Quote(block), Quote(block, len(block.text))) for block in typed)
+
+    def _is_safe(self, start: Quote, end: Quote) -> bool:
+        is_fresh = (
+            "opening" in self.options.exemptions and self.turns_since(start) < self.options.stale_after_turns
+        )
+        return self.is_well_placed(start) or (is_fresh and self.is_opening(end))
+
 
 class _Placed(Struct, frozen=True):
     rule: StandingRule
@@ -114,10 +129,10 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
         history = call.call.history
         if call.size < options.min_tokens and len(history) < 2 * options.stale_after_turns:
             continue
-        listed = {rule.phrase: rule for rule in listed_in(thread, history, options.constraints)}
-        if not (rules := [*listed.values(), *in_force(thread, history, options.words, options)]):
-            continue
         context = _Context(thread, call, options)
+        listed = {rule.phrase: rule for rule in listed_in(thread, history, options.constraints)}
+        found = in_force(thread, history, options.words, options) if context.may_bury_a_rule() else []
+        rules = [*listed.values(), *found]
         hits = (hit for rule in rules if (hit := _judge(rule, context)))
         # The sentences of one message make one finding, led by the clearest.
         for block, in_message in groupby(hits, lambda hit: hit.at.block if hit.at else None):
