@@ -5,13 +5,14 @@ changed there, so that an unedited recording gives its bill again, with every mi
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 
 from ctxlint.measure.estimate import Extent, extents
 from ctxlint.measure.layout import lay_out
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
-from ctxlint.model import Recording
+from ctxlint.model import Recording, Thread
 from ctxlint.providers.cost import rates_for
 
 # Reported and replayed reads disagree when one is below this share of the other, by more than an
@@ -38,16 +39,25 @@ class _Scaled(Struct, frozen=True):
 def measure_edited(edited: Recording, original: Sequence[MeasuredThread]) -> dict[int, Replayed]:
     """By the calls' indexes. The edit must keep each thread and each of its calls."""
     pairs = list(zip(original, edited.threads, strict=True))
+    replayed = _replayed([(old, new) for old, new in pairs if new.verbatim])
     # A thread that is not verbatim shares no cache entry, so it changes only if it is edited itself.
-    touched = {new: lay_out(new, old.models) for old, new in pairs if new is not old.sent or new.verbatim}
-    found = extents(touched)
-    replayed: dict[int, Replayed] = {}
     for old, new in pairs:
-        if new in touched:
-            replayed.update(_replay(old, [found[layout] for layout in touched[new]]))
-        else:
-            replayed |= {call.sent.index: _as_billed(call) for call in old.calls}
+        if not new.verbatim:
+            replayed |= old.once(_replayed_alone, old, new)
     return replayed
+
+
+def _replayed_alone(old: MeasuredThread, new: Thread) -> dict[int, Replayed]:
+    if new is old.sent:
+        return {call.sent.index: _as_billed(call) for call in old.calls}
+    return _replayed([(old, new)])
+
+
+def _replayed(pairs: Sequence[tuple[MeasuredThread, Thread]]) -> dict[int, Replayed]:
+    layouts = {new: lay_out(new, old.models) for old, new in pairs}
+    found = extents(layouts)
+    own = (_replay(old, [found[layout] for layout in layouts[new]]) for old, new in pairs)
+    return dict(chain.from_iterable(own))
 
 
 def _replay(thread: MeasuredThread, edited: Sequence[Extent]) -> Iterator[tuple[int, Replayed]]:

@@ -32,7 +32,12 @@ SAFE_CUT = re.compile(r"(?<=[A-Za-z])(?= [A-Za-z])|(?<=[^\W_]\n)(?=\w)|(?<=[^\W_
 _THREADS = min(os.cpu_count() or 1, 8)
 _THREADS_PAY_FROM = 2**17
 _BATCH = 32  # chunks that a thread takes at a time
+_SHORT = 256  # characters, which are counted sooner than handed over or looked up
+_MOST_REMEMBERED = 50_000
 _RARE_FROM = 20_000  # a smaller vocabulary splits most tokens past this rank
+
+# Files share prompts and documents too. By hash, so that no text is held for it.
+_chunk_counts: dict[int, float] = {}
 
 
 def _chunks(text: str) -> Iterator[slice]:
@@ -63,11 +68,11 @@ class TextCounter:
         self._vocabulary = vocabulary_name
         self._weights = [weights.get(term, 0) for term in TERMS] if weights else None
         self._counts: dict[str, float] = {"": 0}
-        self._chunk_counts: dict[int, float] = {}  # by hash, so that no text is held twice
+        self._method = hash((vocabulary_name, *(self._weights or ())))
 
     def __call__(self, text: str) -> float:
         if (count := self._counts.get(text)) is None:
-            if len(text) < _SHORTEST_CHUNK:
+            if len(text) <= _SHORT:
                 count = self._count(text)
             else:
                 count = sum(self._count_chunk(text[chunk]) for chunk in _chunks(text))
@@ -83,7 +88,7 @@ class TextCounter:
             return
         texts = [text for text in dict.fromkeys(texts) if text not in self._counts]
         vocabulary(self._vocabulary).expect(texts)
-        texts = [text for text in texts if len(text) > 256]
+        texts = [text for text in texts if len(text) > _SHORT]
         if sum(map(len, texts)) < _THREADS_PAY_FROM or _THREADS == 1:
             return
         from concurrent.futures import ThreadPoolExecutor
@@ -103,9 +108,12 @@ class TextCounter:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
 
     def _count_chunk(self, chunk: str) -> float:
-        if (key := hash(chunk)) not in self._chunk_counts:
-            self._chunk_counts[key] = self._count(chunk)
-        return self._chunk_counts[key]
+        key = hash((self._method, chunk))
+        if (count := _chunk_counts.get(key)) is None:
+            if len(_chunk_counts) >= _MOST_REMEMBERED:
+                _chunk_counts.clear()
+            count = _chunk_counts[key] = self._count(chunk)
+        return count
 
     def _count(self, text: str) -> float:
         if not self._weights:

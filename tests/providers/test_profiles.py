@@ -79,7 +79,7 @@ def test_additions_can_be_found_and_end_in_a_current_price():
 def test_a_vocabulary_is_read_only_when_its_model_is_met():
     script = """
 import sys, ctxlint
-sys.addaudithook(lambda event, args: event == "open" and "msgpack" in str(args[0]) and print(args[0]))
+sys.addaudithook(lambda event, args: event == "open" and str(args[0]).endswith(".msgpack") and print(args[0]))
 ctxlint.audit({"model": "qwen-plus", "messages": [{"role": "user", "content": "Hello."}]})
 """
     opened = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -10,7 +10,16 @@ from ctxlint.readers.apis.summaries import SUMMARY_OPENING
 from ctxlint.readers.node import Node
 
 _ROLES = ("system", "user", "assistant")
-_ABOUT_THE_REPLY = ("model", "usage", "stop_reason", "stop_sequence", "stop_details", "diagnostics")
+_ABOUT_THE_REPLY = (
+    "model",
+    "usage",
+    "stop_reason",
+    "stop_sequence",
+    "stop_details",
+    "diagnostics",
+    "container",
+    "context_management",
+)
 _MESSAGE_KEYS = frozenset({"role", "content", "id", "type", *_ABOUT_THE_REPLY})
 _PART_KEYS = {
     "text": {"type", "text"},
