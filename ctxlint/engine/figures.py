@@ -55,7 +55,8 @@ def thread_report(thread: MeasuredThread, stable: Replay | None, redactor: Redac
 def call_reports(thread: MeasuredThread, stable: Replay | None, redactor: Redactor) -> Iterator[CallReport]:
     """Without their events. `stable` is the run with a stable, cached prefix, if that would be cheaper."""
     for before, call in with_previous(thread.calls):
-        yield _call_report(call, before, stable.by_call[call.sent.index].cost if stable else 0, redactor)
+        saved = stable.by_call.get(call.sent.index) if stable else None
+        yield _call_report(call, before, saved.cost if saved else 0, redactor)
 
 
 def thread_label(thread: MeasuredThread, redactor: Redactor) -> str:

@@ -24,6 +24,7 @@ _TO_CLASS = bytes(
     next((number for number, members in enumerate(_CLASSES.values()) if byte in members), 255)
     for byte in range(256)
 )
+_CLASS_NUMBERS = range(len(_CLASSES))
 TERMS: tuple[TextTerm, ...] = ("tokens", "rare_tokens", *_CLASSES)
 # In characters. tiktoken fails on a far longer run of one kind of character.
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 2**12, 2**15
@@ -56,7 +57,7 @@ def text_terms(text: str, vocabulary_name: str) -> list[int]:
     tokens = vocabulary(vocabulary_name).encode(text)
     rare = [token for token in tokens if token > _RARE_FROM]
     classes = text.encode(errors="replace").translate(_TO_CLASS)
-    return [len(tokens), len(rare), *[classes.count(n) if n in classes else 0 for n in range(len(_CLASSES))]]
+    return [len(tokens), len(rare), *map(classes.count, _CLASS_NUMBERS)]
 
 
 class TextCounter:

@@ -43,7 +43,7 @@ class Saved(Struct, frozen=True):
 
 class Replay(Struct, frozen=True):
     edits: Sequence[Edit]
-    by_call: Mapping[int, Saved]
+    by_call: Mapping[int, Saved]  # without the calls that stay as they were
 
     @property
     def saving(self) -> float:
@@ -81,8 +81,7 @@ class Replayer:
         saved = {}
         for old in (call for thread in self._run.threads for call in thread.calls):
             new = after[index := old.sent.index]
-            extra = extra_costs.get(index, 0)
-            saved[index] = Saved(
-                (old.cost or 0) - (new.cost or 0) - extra, old.total - new.total + max(0, new.read - old.read)
-            )
+            cost = (old.cost or 0) - (new.cost or 0) - extra_costs.get(index, 0)
+            if cost or new.total != old.total or new.read > old.read:
+                saved[index] = Saved(cost, old.total - new.total + max(0, new.read - old.read))
         return saved

@@ -35,8 +35,8 @@ class Offers:
         self._called |= file.called_tools
         for position, applied in file.applied.items():
             trial = self._trials[TRIALS[position]]
-            cost = sum(call.saved[position].cost for call in calls)
-            tokens = sum(call.saved[position].tokens for call in calls)
+            saved = [call.saved[position] for call in calls if position in call.saved]
+            cost, tokens = sum(one.cost for one in saved), sum(one.tokens for one in saved)
             trial.applies = True
             trial.cost += cost
             trial.tokens += tokens

@@ -43,7 +43,7 @@ class BilledCall(Struct, frozen=True):
     ends_thread: bool
     spending: Spending
     tool_calls: Mapping[str, int]  # those that it is the first to send
-    saved: Mapping[int, Saved]  # by position in TRIALS
+    saved: Mapping[int, Saved]  # by position in TRIALS, for those that change it
 
 
 class Applied(Struct, frozen=True):
@@ -110,7 +110,7 @@ def _billed(
                 ends_thread=call is thread.calls[-1],
                 spending=spending,
                 tool_calls=tool_calls,
-                saved={n: replay.by_call[index] for n, replay in replays.items()},
+                saved={n: replay.by_call[index] for n, replay in replays.items() if index in replay.by_call},
             )
 
 

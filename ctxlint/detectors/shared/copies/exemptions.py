@@ -1,6 +1,7 @@
 """Why a copy may have a reason to be there. The rule's file explains each, with an example."""
 
 import re
+from functools import partial
 
 from msgspec import Struct
 
@@ -45,6 +46,13 @@ def fresh_run(new: Arrival) -> bool:
 
 
 @MAY_BE_ALIKE.add
+def within_a_file(pair: Pair) -> bool:
+    return (
+        pair.block is pair.source and pair.result is not None and pair.options.files.reads(pair.result.call)
+    )
+
+
+@MAY_BE_ALIKE.add
 def seen_in_passing(pair: Pair) -> bool:
     earlier = pair.earlier_result
     was_printed = earlier is not None and pair.options.files.prints(earlier.call)
@@ -80,12 +88,16 @@ def another_file(pair: Pair) -> bool:
     return not any(may_be_one_file(one, other) for one in paths_in(ours) for other in paths_in(theirs))
 
 
+@MAY_BE_ALIKE.add
+def adds_line_numbers(pair: Pair) -> bool:
+    numbered = partial(pair.thread.once, is_numbered)
+    return pair.result is not None and numbered(pair.block.text) and not numbered(pair.source.text)
+
+
 @NO_COPY.add
 def repeats_itself(copy: Copy) -> bool:
     if copy.block is not copy.source:
         return False
-    if copy.result and copy.options.files.reads(copy.result.call):
-        return True
     if copy.result is None and (copy.block.role == "system" or copy.span.chunks):
         return False
     is_sent_twice = max(len(passage.copy) for passage in copy.passages) > _A_HALF * len(copy.text.data)
@@ -128,11 +140,6 @@ def second_look(copy: Copy) -> bool:
 def opens_a_hit(copy: Copy) -> bool:
     ours, theirs = copy.result, copy.earlier_result
     return bool(ours and theirs and ours.tool != theirs.tool and copy.share < _NEARLY_ALL)
-
-
-@NO_COPY.add
-def adds_line_numbers(copy: Copy) -> bool:
-    return copy.result is not None and is_numbered(copy.block.text) and not is_numbered(copy.source.text)
 
 
 @ONE_OFF.add
