@@ -42,7 +42,7 @@ def summary(
     """Show where the money went over many runs, and which change would save most."""
     from ctxlint.engine.batch import Batch
     from ctxlint.engine.summary import Summariser
-    from ctxlint.engine.summary.reduction import Period
+    from ctxlint.engine.summary.reduction import Period, reduce_to_bill, reduce_with_advice
     from ctxlint.reports.summary.csv_report import render_calls
 
     if since and until and since > until:
@@ -50,9 +50,9 @@ def summary(
     call_rows = None
     with options.planning(config, model=model, window=window, encoding=encoding) as planner:
         batch = Batch(paths, planner)
-        summariser = Summariser(
-            batch, Period(since.date() if since else None, until.date() if until else None), jobs
-        )
+        days = Period(since.date() if since else None, until.date() if until else None)
+        reduction = reduce_to_bill if format_ is Format.csv else reduce_with_advice
+        summariser = Summariser(batch, reduction, days, jobs)
         with output.progress_bar(batch):
             if format_ is Format.csv and not by:
                 call_rows = render_calls(summariser.calls())

@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from ctxlint.engine.checklist import answers
 from ctxlint.engine.context import context_of, first_versions
@@ -17,7 +18,7 @@ from ctxlint.measure.measured import MeasuredThread
 from ctxlint.measure.recording import measure
 from ctxlint.model import Block, Recording
 from ctxlint.savings.change import Run
-from ctxlint.savings.replay import STABLE_CACHED_PREFIX, Replayer
+from ctxlint.savings.replay import STABLE_CACHED_PREFIX, Replay, Replayer
 from ctxlint.settings.plan import Plan
 
 
@@ -39,17 +40,25 @@ def measured_run(recording: Recording, plan: Plan) -> Iterator[Run]:
 
 
 class Audit:
-    """The rules' outcome on one run, and the parts of a report that are made from it."""
+    """The parts of one run's report. The rules run when the first part that needs them is asked for."""
 
     def __init__(self, run: Run, plan: Plan) -> None:
         self._run, self._plan = run, plan
         self.replayer = Replayer(run)
-        stable = self.replayer.replay(STABLE_CACHED_PREFIX)
-        self._outcome = Outcome(run.threads, plan, max(0, stable.saving) if stable else None)
-        self.stable = stable if stable and stable.saving > 0 else None
         blocks = (block for thread in run.threads for block in first_versions(thread))
         self._numbers = {block: number for number, block in enumerate(blocks)}
         self.redactor = Redactor(plan.secrets, (block.text for block in self._numbers), run.threads[0].once)
+
+    @cached_property
+    def stable(self) -> Replay | None:
+        """The run with a stable, cached prefix, if that would be cheaper."""
+        replay = self.replayer.replay(STABLE_CACHED_PREFIX)
+        return replay if replay and replay.saving > 0 else None
+
+    @cached_property
+    def _outcome(self) -> Outcome:
+        replay = self.replayer.replay(STABLE_CACHED_PREFIX)
+        return Outcome(self._run.threads, self._plan, max(0, replay.saving) if replay else None)
 
     def report(self, locator: Locator, *, with_context: bool = False) -> FileReport:
         recording, threads, plan = self._run.recording, self._run.threads, self._plan

@@ -1,4 +1,4 @@
-"""The short cuts for common messages and counts must agree with the full readers."""
+"""The short cut for common messages must agree with the full reader."""
 
 from itertools import product
 
@@ -8,7 +8,6 @@ from msgspec.structs import astuple
 from ctxlint.model import Record
 from ctxlint.readers.apis.messages import read_any_message
 from ctxlint.readers.apis.plain_messages import read_plain_message
-from ctxlint.readers.apis.usage import read_any_usage, read_claudes_usage
 from ctxlint.readers.node import Node
 
 PARTS = [
@@ -74,24 +73,3 @@ def test_openais_calls_and_results_take_the_short_cut_unless_a_change_could_matt
     assert is_taken_and_agrees(message)
     changed = list(with_one_change(message))
     assert 0 < sum(map(is_taken_and_agrees, changed)) < len(changed)
-
-
-def test_claudes_usage_takes_the_short_cut_unless_a_change_could_matter():
-    usage = {
-        "input_tokens": 3,
-        "output_tokens": 40,
-        "cache_read_input_tokens": 9000,
-        "cache_creation_input_tokens": 500,
-        "cache_creation": {"ephemeral_1h_input_tokens": 200},
-        "service_tier": "standard",
-        "iterations": [{"type": "message", "input_tokens": 3}],
-    }
-    others = [0, -1, 2.0, "12", 10**15, [{"type": "compaction", "input_tokens": 70}]]
-    changes = [{key: value} for key, value in product([*usage, "total_tokens"], [43, *others])]
-    nodes = [
-        Node(one, Record("log")) for one in (usage, *with_one_change(usage), *(usage | c for c in changes))
-    ]
-    taken = [node for node in nodes if read_claudes_usage(node)]
-    assert taken[0].value is usage
-    assert len(taken) < len(nodes)
-    assert list(map(read_claudes_usage, taken)) == list(map(read_any_usage, taken))

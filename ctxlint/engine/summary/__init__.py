@@ -9,18 +9,18 @@ from functools import partial
 from ctxlint.engine.batch import Batch
 from ctxlint.engine.report import Unread
 from ctxlint.engine.summary.merge import Merger
-from ctxlint.engine.summary.reduction import BilledCall, Period, reduce_recording
+from ctxlint.engine.summary.reduction import BilledCall, Period, Reduction
 from ctxlint.engine.summary.result import Summary
 
 
 class Summariser:
-    def __init__(self, batch: Batch, period: Period, jobs: int | None = None) -> None:
-        self._batch, self._period, self._jobs = batch, period, jobs
+    def __init__(self, batch: Batch, reduction: Reduction, period: Period, jobs: int | None = None) -> None:
+        self._batch, self._task, self._jobs = batch, partial(reduction, period), jobs
         self._merger = Merger()
 
     def calls(self) -> Iterator[tuple[str, BilledCall]]:
         """Reads the files, and yields each call that counts, with its file. A fuller copy may follow it."""
-        for reduced in self._batch.results(partial(reduce_recording, self._period), self._jobs):
+        for reduced in self._batch.results(self._task, self._jobs):
             if isinstance(reduced, Unread):
                 self._merger.unread.append(reduced)
             else:

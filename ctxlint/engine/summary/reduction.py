@@ -1,12 +1,12 @@
 """One recording, reduced to what a summary needs: figures for each call, and no transcript text."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from hashlib import blake2b
-from itertools import chain
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ctxlint.engine.audit import Audit, measured_run
 from ctxlint.engine.breakdown import spending_by_call
@@ -43,7 +43,7 @@ class BilledCall(Struct, frozen=True):
     ends_thread: bool
     spending: Spending
     tool_calls: Mapping[str, int]  # those that it is the first to send
-    saved: Mapping[int, Saved]  # by position in TRIALS, for those that change it
+    saved: Mapping[int, Saved] = {}  # by position in TRIALS, for those that change it
 
 
 class Applied(Struct, frozen=True):
@@ -58,50 +58,60 @@ class Reduced(Struct, frozen=True):
     calls: list[BilledCall]
     undated_calls: int
     has_gaps: bool  # the reader says that the file lacks something, such as the end of a line
-    applied: Mapping[int, Applied]  # by position in TRIALS
-    called_tools: frozenset[str]
-    findings: tuple[Headline, ...]
-    crashes: tuple[Crash, ...]
     notices: tuple[str, ...]
+    applied: Mapping[int, Applied] = {}  # by position in TRIALS
+    called_tools: frozenset[str] = frozenset()
+    findings: tuple[Headline, ...] = ()
+    crashes: tuple[Crash, ...] = ()
 
 
-def reduce_recording(period: Period, recording: Recording, plan: Plan, _: Locator) -> Reduced:
+Reduction = Callable[[Period, Recording, Plan, Locator], Reduced]
+
+
+def reduce_to_bill(period: Period, recording: Recording, plan: Plan, _: Locator) -> Reduced:
+    """Only where the money went, which needs no rule and no replay."""
     with measured_run(recording, plan) as run:
-        audit = Audit(run, plan)
-        reports = [list(call_reports(thread, audit.stable, audit.redactor)) for thread in run.threads]
-        outside = [call for call in chain.from_iterable(reports) if not period.holds(call)]
-        trials = TRIALS if len(outside) < sum(map(len, reports)) else ()
-        replays = {n: replay for n, trial in enumerate(trials) if (replay := audit.replayer.replay(trial))}
-        mask = Redactor(plan.secrets).mask
-        calls = _billed(run, reports, replays, audit.redactor, mask)
-        return Reduced(
-            path=recording.path,
-            calls=sorted(
-                (one for one in calls if period.holds(one.report)), key=lambda one: one.report.index
-            ),
-            undated_calls=sum(call.time is None for call in outside),
-            has_gaps=bool(recording.notices),
+        return _bill(period, run, Audit(run, plan), None, Redactor(plan.secrets).mask)
+
+
+def reduce_with_advice(period: Period, recording: Recording, plan: Plan, _: Locator) -> Reduced:
+    """Also the faults, and what each change would save."""
+    with measured_run(recording, plan) as run:
+        audit, mask = Audit(run, plan), Redactor(plan.secrets).mask
+        bill = _bill(period, run, audit, audit.stable, mask)
+        trials = enumerate(TRIALS if bill.calls else ())
+        replays = {n: replay for n, trial in trials if (replay := audit.replayer.replay(trial))}
+        return replace(
+            bill,
+            calls=[replace(call, saved=_saved(call.report.index, replays)) for call in bill.calls],
             applied={n: _applied(replay, mask) for n, replay in replays.items()},
             called_tools=frozenset(map(mask, called_tools(run))),
             findings=audit.headlines(),
             crashes=audit.crashes(),
-            notices=audit.notices(),
         )
 
 
+def _bill(
+    period: Period, run: Run, audit: Audit, stable: Replay | None, mask: Callable[[str], str]
+) -> Reduced:
+    calls = sorted(_billed(run, stable, audit.redactor, mask), key=lambda call: call.report.index)
+    return Reduced(
+        path=run.recording.path,
+        calls=[call for call in calls if period.holds(call.report)],
+        undated_calls=sum(call.report.time is None and not period.holds(call.report) for call in calls),
+        has_gaps=bool(run.recording.notices),
+        notices=audit.notices(),
+    )
+
+
 def _billed(
-    run: Run,
-    reports: Sequence[Sequence[CallReport]],
-    replays: Mapping[int, Replay],
-    redactor: Redactor,
-    mask: Callable[[str], str],
+    run: Run, stable: Replay | None, redactor: Redactor, mask: Callable[[str], str]
 ) -> Iterator[BilledCall]:
     alike = Counter[bytes]()
-    for thread, own in zip(run.threads, reports, strict=True):
-        label = thread_label(thread, redactor)
-        by_call = zip(thread.calls, own, spending_by_call(thread, mask), strict=True)
+    for thread in run.threads:
+        label, reports = thread_label(thread, redactor), call_reports(thread, stable, redactor)
+        by_call = zip(thread.calls, reports, spending_by_call(thread, mask), strict=True)
         for call, report, (spending, tool_calls) in by_call:
-            index = report.index
             yield BilledCall(
                 report=report,
                 thread=label,
@@ -110,8 +120,11 @@ def _billed(
                 ends_thread=call is thread.calls[-1],
                 spending=spending,
                 tool_calls=tool_calls,
-                saved={n: replay.by_call[index] for n, replay in replays.items() if index in replay.by_call},
             )
+
+
+def _saved(index: int, replays: Mapping[int, Replay]) -> dict[int, Saved]:
+    return {n: replay.by_call[index] for n, replay in replays.items() if index in replay.by_call}
 
 
 def _identity(call: MeasuredCall, alike: Counter[bytes], *, is_request: bool) -> int | None:

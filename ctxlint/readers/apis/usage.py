@@ -50,30 +50,10 @@ _SIGNS_OF_INTERACTIONS = (
     "total_tool_use_tokens",
     "input_tokens_by_modality",
 )
-_CLAUDES_COUNTS = ("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-_CLAUDES_SERVICE = ("service_tier", "inference_geo", "speed")
-_CLAUDES_KEYS = frozenset(
-    {*_CLAUDES_COUNTS, *_CLAUDES_SERVICE, "cache_creation", "server_tool_use", "iterations"}
-)
 
 
 def read_usage(usage: Node) -> Usage | None:
     """None when there is no input count. Locally written replies record zeros."""
-    return read_claudes_usage(usage) or read_any_usage(usage)
-
-
-def read_claudes_usage(usage: Node) -> Usage | None:
-    """A short cut for the shape that fills a long log. It must give what the full reader would."""
-    if not (usage.is_object and _CLAUDES_KEYS.issuperset(usage.value)) or _compactions(usage):
-        return None
-    given, output, read, write = counts = list(map(usage.value.get, _CLAUDES_COUNTS))
-    if set(map(type, counts)) != {int} or min(counts) < 0 or max(counts) >= 1e15 or not given:
-        return None
-    long = usage["cache_creation"].count(*_LONG_WRITE)
-    return Usage(given + read + write, output, read, write, long, read_service(usage))
-
-
-def read_any_usage(usage: Node) -> Usage | None:
     usage = _in_common_names(usage)
     if (given := usage.count(*_INPUT)) is None:
         return None
@@ -89,17 +69,13 @@ def read_any_usage(usage: Node) -> Usage | None:
     total = given + cached if cached > given or (added and not adds_up_without) else given
     output = _plus(output, _reasoning_beside(usage, total + (output or 0)))
     long = _long_writes(usage, details)
-    for step in filter(None, map(read_usage, _compactions(usage))):
+    # Claude bills the pass that writes a compaction, but leaves it out of the top-level counts.
+    compactions = (step for step in usage["iterations"].each() if step.get("type") == "compaction")
+    for step in filter(None, map(read_usage, compactions)):
         total, output = total + step.input, _plus(output, step.output)
         read, write = _plus(read, step.cache_read), _plus(write, step.cache_write)
         long = _plus(long, step.cache_write_long)
     return Usage(total, output, read, write, long, read_service(usage)) if total else None
-
-
-def _compactions(usage: Node) -> list[Node]:
-    """Claude bills the pass that writes a compaction, but leaves it out of the top-level counts."""
-    steps = usage["iterations"].each() if usage.get("iterations") else ()
-    return [step for step in steps if step.get("type") == "compaction"]
 
 
 def _reasoning_beside(usage: Node, counted: int) -> int | None:
