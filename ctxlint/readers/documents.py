@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
-from typing import IO, AnyStr, TextIO
+from typing import TextIO
 
 from ctxlint.model import Record
 from ctxlint.readers.errors import NotATranscript, ReadError, Unparsed
@@ -19,7 +18,7 @@ from ctxlint.readers.json_documents import (
 from ctxlint.readers.limits import MAX_DOCUMENT, MAX_JSONL, TOO_DEEP, TOO_LARGE, TOO_LONG
 from ctxlint.readers.node import Node
 from ctxlint.readers.resemblance import is_cassette, is_own_report, may_be_damaged
-from ctxlint.readers.source import CUT_LINES, HALF_A_CHARACTER, Source
+from ctxlint.readers.source import HALF_A_CHARACTER, Source
 
 _CONFLICT = re.compile(r"^(?:<{7}|>{7}) ", re.MULTILINE)
 _LINES_PER_PROGRESS = 16
@@ -78,12 +77,8 @@ def _check_conflicts(text: str) -> None:
 
 def _parse(stream: TextIO, unfinished: list[int]) -> Iterator[Parsed]:
     text = lines_or_whole(stream)
-    if not isinstance(text, str) and stream.encoding == "utf-8":
-        stream.buffer.seek(0)  # the parser takes UTF-8 as it is, in half the time
-        as_text = partial(bytes.decode, errors=CUT_LINES)
-        yield from parse_lines(_lines(stream.buffer), as_text, unfinished)
-    elif not isinstance(text, str):
-        yield from parse_lines(text, str, unfinished)
+    if not isinstance(text, str):
+        yield from parse_lines(text, unfinished)
     elif not text or text.isspace():
         raise NotATranscript("the file is empty")
     elif opens_as_json(text):
@@ -114,7 +109,7 @@ def lines_or_whole(stream: TextIO) -> Iterator[str] | str:
     return text
 
 
-def _lines(stream: IO[AnyStr]) -> Iterator[AnyStr]:
+def _lines(stream: TextIO) -> Iterator[str]:
     while line := stream.readline(MAX_DOCUMENT + 1):
         if len(line) > MAX_DOCUMENT:
             raise ReadError(TOO_LARGE)

@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, AnyStr
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 
@@ -53,27 +53,24 @@ def _is_whole(line: str) -> bool:
         return False
 
 
-def parse_lines(
-    lines: Iterable[AnyStr], as_text: Callable[[AnyStr], str], unfinished: list[int]
-) -> Iterator[Parsed]:
+def parse_lines(lines: Iterable[str], unfinished: list[int]) -> Iterator[Parsed]:
     for number, line in enumerate(lines, 1):
         try:
-            value = msgspec.json.decode(line)  # nearly every line is one value in strict JSON
-        except (msgspec.DecodeError, UnicodeError):
-            yield from _parse_odd_line(as_text(line), number, unfinished)
-        else:
-            if _may_be_too_deep(line):
-                check_depth(value)
-            yield number, 0, value
+            yield from _parse_line(line, number)
+        except Unparsed as error:
+            if not error.is_cut or not line.lstrip("\ufeff \t").startswith(("{", "[")):
+                raise
+            unfinished.append(number)
 
 
-def _parse_odd_line(line: str, number: int, unfinished: list[int]) -> Iterator[Parsed]:
+def _parse_line(line: str, number: int) -> Iterable[Parsed]:
+    """Nearly every line is one value in strict JSON, which msgspec reads faster."""
     try:
-        yield from parse_json(line, number)
-    except Unparsed as error:
-        if not error.is_cut or not line.lstrip("\ufeff \t").startswith(("{", "[")):
-            raise
-        unfinished.append(number)
+        value = msgspec.json.decode(line)
+    except (msgspec.DecodeError, UnicodeError):
+        return parse_json(line, number)
+    _check_depth_of(value, line, 0, len(line))
+    return [(number, 0, value)]
 
 
 def parse_json(text: str, first_line: int = 1) -> Iterator[Parsed]:
@@ -88,15 +85,14 @@ def parse_json(text: str, first_line: int = 1) -> Iterator[Parsed]:
             raise _invalid(error, first_line) from None
         except ValueError:
             raise Unparsed(f"line {line}: invalid JSON: a number is too long") from None
-        if end - start > _LONG or _may_be_too_deep(text[start:end]):
-            check_depth(value)
+        _check_depth_of(value, text, start, end)
         yield line, start - line_start, value
 
 
-def _may_be_too_deep(text: AnyStr) -> bool:
+def _check_depth_of(value: object, text: str, start: int, end: int) -> None:
     """In a short text, counting the brackets is quicker than a walk, and usually enough."""
-    brace, bracket = ("{", "[") if isinstance(text, str) else (b"{", b"[")
-    return len(text) > _LONG or text.count(brace) + text.count(bracket) > MAX_DEPTH
+    if end - start > _LONG or text.count("{", start, end) + text.count("[", start, end) > MAX_DEPTH:
+        check_depth(value)
 
 
 def _invalid(error: json.JSONDecodeError, first_line: int) -> Unparsed:

@@ -68,7 +68,7 @@ class Source:
     def open(self) -> Iterator[TextIO]:
         with self._unpacked() as stream:
             encoding = self.encoding or json.detect_encoding(stream.peek(4)[:4])
-            with io.TextIOWrapper(stream, encoding, CUT_LINES, newline="\n") as text:
+            with io.TextIOWrapper(stream, encoding, _CUT_LINES, newline="\n") as text:
                 yield text
 
     def head(self, size: int = _HEAD) -> str:
@@ -120,7 +120,7 @@ class Source:
     def _open_bytes(self) -> IO[bytes]:
         path = Path(self.path)
         if not self.is_pipe:
-            return path.open("rb", _HEAD)
+            return path.open("rb")
         if self._copy is None:  # a pipe can be read only once
             self._copy = tempfile.TemporaryFile()  # noqa: SIM115 (held until close)
             with ExitStack() as stack:
@@ -145,5 +145,5 @@ def _mark_cut_character(error: UnicodeError) -> tuple[str | bytes, int]:
     return codecs.lookup_error("surrogatepass")(error)
 
 
-CUT_LINES = "ctxlint-cut-lines"
-codecs.register_error(CUT_LINES, _mark_cut_character)
+_CUT_LINES = "ctxlint-cut-lines"
+codecs.register_error(_CUT_LINES, _mark_cut_character)
