@@ -44,7 +44,7 @@ class Outcome:
 
     def _hits(self, active: ActiveRule) -> list[ThreadHit]:
         rule = active.rule
-        fit = [thread for thread in self._threads if not self._first_lack(thread, rule.needs)]
+        fit = [thread for thread, lacks in self._lacks.items() if lacks.keys().isdisjoint(rule.needs)]
         if not fit:
             self.skipped[rule.id] = self.lack(rule.needs) or ""
             return []

@@ -50,6 +50,7 @@ CLOSING = lazy_regex(
     r"^\W{0,6}(?:(?:请?(?:根据|基于|结合))?(?:以上|上述)|the above |end of |answer:|回答[:：]|答案[:：])",
     re.IGNORECASE | re.MULTILINE,
 )
+_FENCES = ("---", "===", '"""', "'''", "```")
 _FENCE = lazy_regex(r"\s*^(-{3,}|={3,}|\"{3}|'{3}|`{3})\w*\n", re.MULTILINE)
 # Reference text describes. A prompt gives orders, and a person speaks of themselves and their code.
 _VOICE = lazy_regex(
@@ -86,6 +87,8 @@ def labelled_block(text: str, start: int, end: int, *, in_system: bool) -> tuple
     question = question_near_end(text, start, end)
     if opening := _material_label(text, start, end, in_system=in_system):
         label, body = opening.span()
+    elif not (question or any(text.find(fence, start, end) >= 0 for fence in _FENCES)):
+        return None  # an announcement would need either, and is far slower to look for
     elif announced := _ANNOUNCEMENT.search(text, start, min(end, start + _REACH)):
         label = body = text.find("\n", announced.end(), end) + 1
         if not body or not (question or _FENCE.match(text, body, end)):

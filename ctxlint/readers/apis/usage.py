@@ -54,6 +54,8 @@ _SIGNS_OF_INTERACTIONS = (
 
 def read_usage(usage: Node) -> Usage | None:
     """None when there is no input count. Locally written replies record zeros."""
+    if not usage:
+        return None
     usage = _in_common_names(usage)
     if (given := usage.count(*_INPUT)) is None:
         return None
