@@ -195,3 +195,11 @@ def test_a_refusal_that_no_rule_explains_is_told_without_its_secret(summary):
 def test_a_request_that_was_refused_for_its_roles_is_read(summary):
     request = chat({"role": "客户", "content": "你好"})
     assert summary(save("run.jsonl", [refused(request, "Unknown role.")]))["totals"]["calls"] == 1
+
+
+def test_csv_rows_add_up_to_the_total_of_the_full_summary(cli):
+    paths = [save("a.jsonl", session("a")), save("b.jsonl", [*session("a")[:2], *session("b", day=3)])]
+    total = json.loads(cli("summary", *paths, "--format", "json").stdout)["totals"]["total_cost"]
+    for by, column in (((), "total_cost"), (("--by", "day"), "cost")):
+        rows = csv.DictReader(io.StringIO(cli("summary", *paths, "--format", "csv", *by).stdout))
+        assert sum(float(row[column]) for row in rows) == pytest.approx(total)

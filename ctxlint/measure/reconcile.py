@@ -21,7 +21,7 @@ Mismatch = Literal["summed", "undercounted"]
 _SUMMED_FROM = 1.8
 # No tokenizer needs fewer than half of another's tokens. The margins cover framing.
 _FAR_BELOW, _INPUT_MARGIN, _OUTPUT_MARGIN = 0.5, 100, 20
-_NEARLY_ALL = 0.75
+_NEARLY_ALL = 0.75  # of a reply's estimate; no output count that high is far below its text
 _LONG_TOKEN = 12  # characters, which the tokens of real text do not reach on average
 _ALWAYS_KEPT = 1000  # tokens of text that survive any trimming or compaction
 _TOOLS_COUNTED = 0.25  # of the estimate, at least: providers write tools out in very different ways

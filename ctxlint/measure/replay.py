@@ -49,7 +49,7 @@ def measure_edited(edited: Recording, original: Sequence[MeasuredThread]) -> dic
 
 def _replayed_alone(old: MeasuredThread, new: Thread) -> dict[int, Replayed]:
     if new is old.sent:
-        return {call.sent.index: _as_billed(call) for call in old.calls}
+        return {c.sent.index: Replayed(c.total, c.read, c.written, c.cost) for c in old.calls}
     return _replayed([(old, new)])
 
 
@@ -63,10 +63,6 @@ def _replayed(pairs: Sequence[tuple[MeasuredThread, Thread]]) -> dict[int, Repla
 def _replay(thread: MeasuredThread, edited: Sequence[Extent]) -> Iterator[tuple[int, Replayed]]:
     scaled = zip(thread.once(_originals, thread), _scaled(thread.calls, edited), strict=True)
     for call, extent, (old, new) in zip(thread.calls, edited, scaled, strict=True):
-        is_same_lifetime = extent.cache.long_share == call.extent.cache.long_share
-        if new == old and is_same_lifetime:
-            yield call.sent.index, _as_billed(call)
-            continue
         total = max(1, round(new.end))
         read = min(total, round(_read(call.read, old, new)))
         if not extent.policy.at_breakpoints:  # a reported write stays the same share of what is not read
@@ -76,16 +72,13 @@ def _replay(thread: MeasuredThread, edited: Sequence[Extent]) -> Iterator[tuple[
         else:
             cached = call.read + call.written + new.cached - old.cached
         written = max(0, min(total, round(cached)) - read)
+        is_same_lifetime = extent.cache.long_share == call.extent.cache.long_share
         long_share = call.long_share if is_same_lifetime else extent.cache.long_share
         rates = call.rates
         if rates and total not in rates.sizes:
             rates = rates_for(call.model, call.sent, total)
         cost = rates.cost(total, read, written, written * long_share) if rates else None
         yield call.sent.index, Replayed(total, read, written, cost)
-
-
-def _as_billed(call: MeasuredCall) -> Replayed:
-    return Replayed(call.total, call.read, call.written, call.cost)
 
 
 def _originals(thread: MeasuredThread) -> list[_Scaled]:

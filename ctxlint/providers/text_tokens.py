@@ -109,7 +109,7 @@ class TextCounter:
             pool.shutdown(cancel_futures=True)  # so that Ctrl-C does not wait for the rest
 
     def _count_chunk(self, chunk: str) -> float:
-        key = hash((self._method, chunk))
+        key = hash((self._method, len(chunk), chunk))  # a text and its reading as UTF-16 hash alike
         if (count := _chunk_counts.get(key)) is None:
             if len(_chunk_counts) >= _MOST_REMEMBERED:
                 _chunk_counts.clear()

@@ -185,4 +185,13 @@ def test_histories_that_share_their_blocks_behave_as_lists(seed):
         other, other_blocks = pick.choice(made)
         part = slice(pick.randrange(-9, 9), pick.randrange(-9, 30), pick.choice([1, 1, -1]))
         assert (list(history), history[part]) == (blocks, blocks[part])
+        assert list(reversed(history)) == blocks[::-1]
         assert history.shared_with(other) == len(set(blocks) & set(other_blocks))
+
+
+@pytest.mark.parametrize(("reported", "dollars_a_million"), [(201_000, 3), (230_000, 6)])
+def test_an_edited_call_pays_the_prices_of_its_new_size(reported, dollars_a_million):
+    steps = [(0, prose(2600, 0), {"input_tokens": 190_000}), (1, prose(2600, 1), {"input_tokens": reported})]
+    billed, again = replayed(agent_log(steps), dropping(0, since=2))
+    assert billed[1].cost == pytest.approx(reported * 6e-6)
+    assert again[1].cost == pytest.approx(again[1].total * dollars_a_million / 1e6)

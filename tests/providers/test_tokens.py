@@ -2,6 +2,7 @@ import base64
 import hashlib
 import random
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -81,6 +82,14 @@ def test_counting_in_pieces_and_on_threads_is_exact(name, chinese):
     text, counter = prose(3000, chinese=chinese) * 40, TextCounter(name)
     counter.prepare([text])
     assert counter(text) == len(vocabulary(name).encode(text))
+
+
+def test_a_remembered_count_serves_only_the_same_text_and_tokenizer():
+    text = prose(400).ljust(4000)
+    misread = text.encode("ascii").decode("utf-16-le")
+    for name, one in product(["o200k_base", "qwen"], [text, misread]):
+        assert TextCounter(name)(one) == len(vocabulary(name).encode(one))
+    assert TextCounter("qwen", {"tokens": 2})(text) == 2 * TextCounter("qwen")(text)
 
 
 @pytest.mark.parametrize("name", PATTERNS)
