@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.builders import FIXTURES, chat, github_token, prose, save, system, tool_use, user
+from tests.measure.measuring import claude_step
 
 PLAIN, READ, OUTPUT = 2e-6, 0.5e-6, 8e-6  # gpt-4.1
 
@@ -203,3 +204,17 @@ def test_csv_rows_add_up_to_the_total_of_the_full_summary(cli):
     for by, column in (((), "total_cost"), (("--by", "day"), "cost")):
         rows = csv.DictReader(io.StringIO(cli("summary", *paths, "--format", "csv", *by).stdout))
         assert sum(float(row[column]) for row in rows) == pytest.approx(total)
+
+
+def test_loaded_tools_whose_names_are_masked_alike_are_added_up(cli):
+    def tool_tokens(names):
+        deferred = {"description": prose(500), "input_schema": {"type": "object"}, "defer_loading": True}
+        found = [{"type": "tool_reference", "tool_name": name} for name in names]
+        request = chat(user("Look."), *claude_step(1, found), model="claude-sonnet-4-5")
+        request["tools"] = [{"name": name} | deferred for name in names]
+        rows = json.loads(cli("summary", save("run.json", request), "--format", "json").stdout)["by"]["tool"]
+        return [row["tokens"] for row in rows if row["name"].startswith("get")]
+
+    token = github_token()
+    (one,), (both,) = tool_tokens([f"get.{token}"]), tool_tokens([f"get.{token}", f"get.{token[:-1]}7"])
+    assert both == pytest.approx(2 * one, abs=5)

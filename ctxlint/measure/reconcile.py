@@ -21,8 +21,7 @@ Mismatch = Literal["summed", "undercounted"]
 _SUMMED_FROM = 1.8
 # No tokenizer needs fewer than half of another's tokens. The margins cover framing.
 _FAR_BELOW, _INPUT_MARGIN, _OUTPUT_MARGIN = 0.5, 100, 20
-_NEARLY_ALL = 0.75  # of a reply's estimate; no output count that high is far below its text
-_LONG_TOKEN = 12  # characters, which the tokens of real text do not reach on average
+_NEARLY_ALL = 0.75  # of a reply's estimate
 _ALWAYS_KEPT = 1000  # tokens of text that survive any trimming or compaction
 _TOOLS_COUNTED = 0.25  # of the estimate, at least: providers write tools out in very different ways
 
@@ -147,11 +146,9 @@ def _is_placeholder(layout: Layout, added: Iterable[Block]) -> bool:
         return False
     reply = takewhile(lambda block: block.role == "assistant", added)
     written = [block for block in reply if block.kind in ("text", "tool_call") and not block.provider_run]
-    # Counting a call's arguments as JSON is extra work, so only as much is done as could change the answer.
     if usage.output >= _NEARLY_ALL * sum(map(layout.sizes.tokens, written)):
-        return False
-    enough = _LONG_TOKEN * round(usage.output / _FAR_BELOW + _OUTPUT_MARGIN)
-    evident = sum(layout.sizes.estimator.count(block.text[:enough]) for block in written)
+        return False  # which spares counting the calls' arguments again, as JSON
+    evident = sum(layout.sizes.estimator.count(block.text) for block in written)
     return _is_far_below(usage.output, evident, _OUTPUT_MARGIN)
 
 

@@ -30,9 +30,9 @@ def spending(thread: MeasuredThread, shown: Callable[[str], str]) -> Iterator[Sp
             for block in blocks:
                 if not block.deferred and (part := parts.get(block)):
                     carried[part] += sign * thread.tokens[block]
-        tools = carried
-        if call.loaded_tools:
-            tools = carried + Counter({parts[tool]: thread.tokens[tool] for tool in call.loaded_tools})
+        tools = carried.copy() if call.loaded_tools else carried
+        for tool in call.loaded_tools:
+            tools[parts[tool]] += thread.tokens[tool]
         yield _divided(thread, call, tools, parts, unrecorded_before)
         unrecorded_before = call.sections.get("unrecorded", 0)
 

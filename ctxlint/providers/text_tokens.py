@@ -63,7 +63,8 @@ def text_terms(text: str, vocabulary_name: str) -> list[int]:
 class TextCounter:
     """Counts each distinct text once, and each chunk that long texts share, as a text and its start do."""
 
-    counts_ahead = True  # not in a process that has many files to read, and others working beside it
+    # A worker turns this off: it gains nothing from threads, and its many files need the whole vocabulary.
+    counts_ahead = True
 
     def __init__(self, vocabulary_name: str, weights: Mapping[TextTerm, float] | None = None) -> None:
         self._vocabulary = vocabulary_name

@@ -1,6 +1,6 @@
 """tiktoken encodings, built from the vocabularies in the package so that nothing is downloaded."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -49,20 +49,19 @@ class Vocabulary:
         self._parts: list[tuple[Part, tiktoken.Encoding]] = []
 
     def expect(self, texts: Iterable[str]) -> None:
-        if new := [text for text in texts if self._built_for(text) is None]:
-            self._build_for(new)
+        new = (text for text in texts if self._built_for(text) is None)
+        if (first := next(new, None)) is None:
+            return
+        if len(self._parts) < _MOST_PARTS and (part := part_for([first, *new])):
+            self._parts.insert(0, (part, self._built(part.ranks(self._name))))
+        else:
+            self._load_whole()
 
     def encode(self, text: str) -> list[int]:
         return (self._built_for(text) or self._load_whole()).encode_ordinary(text)
 
     def _built_for(self, text: str) -> "tiktoken.Encoding | None":
         return self._whole or next((built for part, built in self._parts if part.covers(text)), None)
-
-    def _build_for(self, texts: Collection[str]) -> None:
-        if len(self._parts) < _MOST_PARTS and (part := part_for(texts)):
-            self._parts.insert(0, (part, self._built(part.ranks(self._name))))
-        else:
-            self._load_whole()
 
     def _load_whole(self) -> "tiktoken.Encoding":
         if self._whole is None:

@@ -11,6 +11,7 @@ from ctxlint.providers.packed_tokens import grams_of, ranks_made_of, ranks_withi
 
 # In characters. Past each, choosing the tokens takes longer than building them all.
 _STRETCHES_PAY_UNDER, _ALPHABET_PAYS_UNDER = 500_000, 10_000_000
+_START, _LONG = 100, 2000  # characters
 _ASCII = bytes(range(128))
 
 
@@ -38,15 +39,19 @@ class _Stretches:
         return ranks_within(vocabulary, self._grams)
 
     def covers(self, text: str) -> bool:
-        # Its start is enough to turn most other texts away, however long they are.
-        return text in self._texts or (self._has_grams_of(text[:200]) and self._has_grams_of(text))
-
-    def _has_grams_of(self, text: str) -> bool:
-        data = _utf8(text)
-        if len(data) < 2 or data in self._data:
+        if text in self._texts:
             return True
+        if len(text) < _LONG:
+            return self._has_grams_of(_utf8(text))
+        # Its start turns most other texts away, and most of the rest are pieces of those that are known.
+        if not self._has_grams_of(_utf8(text[:_START])):
+            return False
+        data = _utf8(text)
+        return data in self._data or self._has_grams_of(data)
+
+    def _has_grams_of(self, data: bytes) -> bool:
         grams = grams_of(data)
-        return bool(grams) and grams <= self._grams
+        return grams <= self._grams if grams else len(data) < 2 or data in self._data
 
 
 class _Alphabet:

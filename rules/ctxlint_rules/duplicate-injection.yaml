@@ -63,11 +63,6 @@ exemptions:
       - {role: user, content: "It printed: <300 tokens of notes>"}
       - &test {role: assistant, function_call: {name: bash, arguments: '{"command": "make check"}'}}
       - &log {role: function, name: bash, content: <300 tokens of notes>}
-  within-a-file:
-    reason: What a file repeats is part of the file, and the agent needs it as it is.
-    example:
-      - {role: assistant, function_call: {name: read_file, arguments: '{"path": "a.md"}'}}
-      - {role: function, name: read_file, content: "<300 tokens of notes>\n<300 tokens of notes>"}
   seen-in-passing:
     reason: A tool may return what the model wrote, or what a command happened to print.
     example:
@@ -105,10 +100,10 @@ exemptions:
       - {role: assistant, function_call: {name: read_file, arguments: '{"path": "site/a.md"}'}}
       - *file
   repeats-itself:
-    reason: Logs and rows repeat themselves. A payload or a passage that a tool sends twice still counts.
+    reason: Files, logs and rows repeat themselves. A payload or a passage that a tool sends twice still counts.
     example:
-      - *fetch
-      - {role: function, name: fetch, content: "<900 tokens of notes>\n<12 indented records>\n<12 indented records>"}
+      - *read
+      - {role: function, name: read_file, content: "<300 tokens of notes>\n<300 tokens of notes>"}
   question-twice:
     reason: A question of up to `max_question_tokens` may stand before and after its sources.
     example:

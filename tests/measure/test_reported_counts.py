@@ -6,7 +6,7 @@ import pytest
 
 import ctxlint
 from tests.builders import assistant, chat, findings, prose, run_of, save, talk, user
-from tests.measure.measuring import CLAUDE, START, agent_log, calls_of
+from tests.measure.measuring import CLAUDE, START, agent_log, calls_of, claude_step
 
 
 def answered(request, reported, output=5):
@@ -103,6 +103,23 @@ def test_a_placeholder_makes_the_total_a_lower_bound(cli, output, is_placeholder
     run = [answered(request, 2000, output) for request in run_of(2)]
     assert ctxlint.audit(run).totals.output_is_lower_bound == is_placeholder
     assert ("at least" in " ".join(cli("audit", save("run.jsonl", run)).stdout.split())) == is_placeholder
+
+
+@pytest.mark.parametrize(
+    ("reply", "output", "is_placeholder"),
+    [
+        (assistant("=" * 500 + "\n" + prose(1000)), 1, True),
+        (claude_step(1, "Saved.", input={"text": prose(1000)})[0], 8, True),
+        (claude_step(1, "Saved.", input={"text": prose(1000)})[0], 1100, False),
+    ],
+)
+def test_a_placeholder_is_judged_by_the_whole_reply(reply, output, is_placeholder):
+    run = [
+        chat(user("Write it."), model=CLAUDE),
+        chat(user("Write it."), reply, user("Thanks."), model=CLAUDE),
+    ]
+    first, _ = calls_of([answered(request, 2000, output) for request in run])
+    assert first.output_is_placeholder == is_placeholder
 
 
 @pytest.mark.parametrize(("long_write", "miss"), [(0, "expired"), (5000, None)])

@@ -62,7 +62,7 @@ class SampledText:
         pieces = [condensed(text[start:end]) for start, end in pairwise(self._cuts)]
         self._sums = [0, *accumulate(map(len, pieces))]
         self.data = b"".join(pieces)
-        self.samples = list(map(hash, _SAMPLE.findall(self.data)))  # which take less memory
+        self.samples = list(map(hash, _SAMPLE.findall(self.data)))  # hashes take less memory than bytes
 
     @cached_property
     def places(self) -> Sequence[int]:
@@ -156,7 +156,7 @@ def passages(text: SampledText, echoes: Iterable[Echo[Key]], min_bytes: int) -> 
 
 
 def _shared_end(one: bytes, other: bytes) -> int:
-    """How many bytes the two end on alike. As numbers, they differ first in their highest bit that does."""
+    """The length of the common suffix. Read as numbers, their XOR has that many leading zero bytes."""
     length = min(len(one), len(other))
     ours, theirs = (int.from_bytes(data[len(data) - length :], "little") for data in (one, other))
     return length - ((ours ^ theirs).bit_length() + 7) // 8

@@ -166,7 +166,7 @@ def _holds_passages(text: str, frame: _Frame, length: int, is_introduced: bool, 
 
     typical = median(map(byte_length, bodies))
 
-    def describe() -> bool:
+    def describes() -> bool:
         return _share(bodies, labels.speaks) < 0.34
 
     if typical < 40:
@@ -174,12 +174,12 @@ def _holds_passages(text: str, frame: _Frame, length: int, is_introduced: bool, 
     if names_a_source and (is_introduced or is_asked_about or (is_mechanical and count > 2)):
         fits = True
     elif is_introduced:
-        fits = count > 2 and (is_mechanical or is_asked_about or describe())
+        fits = count > 2 and (is_mechanical or is_asked_about or describes())
     elif is_asked_about:
-        fits = count > 2 and typical >= 100 and (is_mechanical or describe())
+        fits = count > 2 and typical >= 100 and (is_mechanical or describes())
     else:
         fills_the_text = (frame.openings[-1].start() - first) * count / (count - 1) > length / 2
-        fits = count > 3 and typical >= 150 and fills_the_text and describe()
+        fits = count > 3 and typical >= 150 and fills_the_text and describes()
     return fits and _share(bodies, _is_prose) >= 0.6
 
 

@@ -28,18 +28,18 @@ def at_message_ends(prompt: Prompt, policy: CachePolicy, entries: Entries) -> Ca
         places.update(ends)
         if ends[0] not in marked:
             writes = sorted([*writes[1 - _MOST_WRITES :], (ends[0], prompt.lifetime)])
-    reach = next((place for place in sorted(places, reverse=True) if _read(prompt, entries, place)), None)
+    reach = next((place for place in sorted(places, reverse=True) if _renew(prompt, entries, place)), None)
     return _write(prompt, policy, entries, reach, dict(writes[-_MOST_WRITES:]))
 
 
 def _look_back(prompt: Prompt, entries: Entries, position: int, reach: int) -> int:
-    """The nearest cached prefix that is longer than `reach`, or else that.
+    """The end of the nearest cached prefix beyond `reach`, or `reach` if there is none.
 
     A run of tool calls, or of results, counts as one position.
     """
     steps = 0
     while steps < LOOK_BACK and position > reach:
-        if _read(prompt, entries, position):
+        if _renew(prompt, entries, position):
             return position
         kind = prompt.block(position).kind if position > 1 else None
         if kind not in ("tool_call", "tool_result") or prompt.block(position - 1).kind != kind:
@@ -60,8 +60,8 @@ def _message_ends(prompt: Prompt) -> Iterator[int]:
         following = block
 
 
-def _read(prompt: Prompt, entries: Entries, position: int) -> bool:
-    """Whether this prefix is cached. Reading it starts its lifetime again."""
+def _renew(prompt: Prompt, entries: Entries, position: int) -> bool:
+    """Starts the lifetime of this prefix again, as reading it does. False if it is not cached."""
     entry = entries.get(key := prompt.key(position))
     if entry is None or not entry.is_live(now := prompt.call.time):
         return False
@@ -73,13 +73,11 @@ def _write(
     prompt: Prompt, policy: CachePolicy, entries: Entries, reach: int | None, marks: Marks
 ) -> CacheOutcome:
     read = end = long_end = 0 if reach is None else prompt.tokens(reach)
-    lifetime = prompt.lifetime  # of the last marker, where there is one
     for position, lifetime in marks.items():
         if (tokens := prompt.tokens(position)) >= prompt.minimum:
             entries[prompt.key(position)] = Entry(prompt.call.time, lifetime)
-            if tokens > end:
-                end = tokens
-            if lifetime > policy.lifetime:
-                long_end = end
-    long_share = (long_end - read) / (end - read) if end > read else float(lifetime > policy.lifetime)
-    return CacheOutcome(lifetime, reach, read, end - read, long_share)
+            end = max(end, tokens)
+            long_end = end if lifetime > policy.lifetime else long_end
+    last = marks[max(marks)] if marks else prompt.lifetime
+    long_share = (long_end - read) / (end - read) if end > read else float(last > policy.lifetime)
+    return CacheOutcome(last, reach, read, end - read, long_share)

@@ -46,7 +46,7 @@ def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
     wire = _WITH_ID if fields.get("id") is not None else _WITHOUT_ID
     blocks: list[Block] = []
     for part in content.each():
-        if (block := _read_part(part, role, number, not blocks, wire)) is None:
+        if (block := _read_part(part, role, number, wire, opens=not blocks)) is None:
             return None
         blocks.append(block)
     return blocks
@@ -56,7 +56,9 @@ def _read_calls(message: Node, number: int | None) -> list[Block] | None:
     """OpenAI's form, with or without a text before them."""
     content, calls = message["content"], message["tool_calls"]
     said = (
-        [] if content.value in (None, "") else [_read_text(content, "assistant", number, True, _WITHOUT_ID)]
+        []
+        if content.value in (None, "")
+        else [_read_text(content, "assistant", number, _WITHOUT_ID, opens=True)]
     )
     if None in said or not calls.is_list:
         return None
@@ -72,9 +74,9 @@ def _read_calls(message: Node, number: int | None) -> list[Block] | None:
                 given.value,
                 given.route,
                 number,
-                not blocks,
-                name,
-                call_id,
+                opens_message=not blocks,
+                name=name,
+                call_id=call_id,
                 wire=_AS_STRING,
             )
         )
@@ -85,25 +87,37 @@ def _read_result(message: Node, number: int | None) -> list[Block] | None:
     content, call_id = message["content"], message.value["tool_call_id"]
     if type(content.value) is not str or not _is_name(call_id):
         return None
-    return [Block("tool_result", "tool", content.value, content.route, number, True, call_id=call_id)]
+    return [
+        Block(
+            "tool_result", "tool", content.value, content.route, number, opens_message=True, call_id=call_id
+        )
+    ]
 
 
-def _read_part(part: Node, role: Role, number: int | None, opens: bool, wire: Wire) -> Block | None:
+def _read_part(part: Node, role: Role, number: int | None, wire: Wire, *, opens: bool) -> Block | None:
     fields = part.value
     if type(fields) is str:
-        return _read_text(part, role, number, opens, wire)
+        return _read_text(part, role, number, wire, opens=opens)
     kind = fields.get("type") if type(fields) is dict else None
     if type(kind) is not str or not fields.keys() <= _PART_KEYS.get(kind, set()):
         return None
     if kind == "text":
-        return _read_text(part["text"], role, number, opens, wire)
+        return _read_text(part["text"], role, number, wire, opens=opens)
     if kind == "thinking" and type(text := fields.get("thinking")) is str:
         route, length = (part["thinking"] or part).route, len(part.label("signature") or "")
         return Block("reasoning", "assistant", text, route, number, opens, opaque_length=length, wire=wire)
     if kind == "tool_use" and _is_claudes_own_call(part):
         given, name, call_id = part["input"], fields["name"], fields["id"]
         return Block(
-            "tool_call", "assistant", given.as_text(), given.route, number, opens, name, call_id, wire=wire
+            "tool_call",
+            "assistant",
+            given.as_text(),
+            given.route,
+            number,
+            opens,
+            name=name,
+            call_id=call_id,
+            wire=wire,
         )
     if kind == "tool_result" and type(text := fields.get("content")) is str:
         route, call_id = part["content"].route, part.label("tool_use_id")
@@ -114,7 +128,7 @@ def _read_part(part: Node, role: Role, number: int | None, opens: bool, wire: Wi
     return None
 
 
-def _read_text(text: Node, role: Role, number: int | None, opens: bool, wire: Wire) -> Block | None:
+def _read_text(text: Node, role: Role, number: int | None, wire: Wire, *, opens: bool) -> Block | None:
     if type(text.value) is not str or not text.value:
         return None
     kind: Kind = "summary" if SUMMARY_OPENING.match(text.value) else "text"

@@ -146,9 +146,9 @@ def round_length(text: str) -> tuple[int, str] | None:
 
 def utf_16_length(text: str) -> int:
     """What JavaScript, Java and C# count."""
-    return (
-        len(text) if text.isascii() else len(text.encode("utf-16", "surrogatepass")) // 2 - 1
-    )  # less the mark
+    if text.isascii():
+        return len(text)
+    return len(text.encode("utf-16", "surrogatepass")) // 2 - 1  # without the byte order mark
 
 
 def is_very_round(length: int) -> bool:

@@ -7,7 +7,6 @@ from msgspec import Struct
 from ctxlint.detectors.contract import Quote
 from ctxlint.detectors.shared.copies.doubled_turns import doubled_turns
 from ctxlint.detectors.shared.copies.exemptions import (
-    MAY_BE_ALIKE,
     MAY_REPEAT,
     NO_COPY,
     NOTE_ONLY,
@@ -16,6 +15,7 @@ from ctxlint.detectors.shared.copies.exemptions import (
 )
 from ctxlint.detectors.shared.copies.matching import Copy, Pair, copies
 from ctxlint.detectors.shared.copies.options import Options
+from ctxlint.detectors.shared.copies.pairs import MAY_BE_ALIKE
 from ctxlint.detectors.shared.copies.routine import routine_copies
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread
 from ctxlint.model import Block
