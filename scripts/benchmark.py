@@ -39,7 +39,6 @@ _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEV
 seconds, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
 print(os.waitstatus_to_exitcode(status), seconds, processor, usage.ru_maxrss / 1024)"""
 SHAPES: dict[str, tuple[Callable[[int], str], int]] = {
-    "bytes of distinct text": (inputs.request_of, 5_000_000),
     "calls in a log": (inputs.growing_log, 10_000),
     "tiny messages": (inputs.tiny_messages, 50_000),
     "copies of one block": (inputs.repeated_block, 10_000),

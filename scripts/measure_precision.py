@@ -51,6 +51,6 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 2 or not Path(sys.argv[1], "labels.tsv").is_file():
         sys.exit(__doc__)
     main(Path(sys.argv[1]))
