@@ -124,8 +124,8 @@ class Conversation:
         ended = last.kind == "tool_call" and not last.provider_run and block.kind != "tool_call"
         return ended or (last.role != "assistant" and not last.provider_run)
 
-    def add_summary(self, summary: Node) -> list[Block]:
-        return self.add_blocks([Block("summary", "user", summary.as_text(), summary.route)])
+    def add_summary(self, summary: Node) -> None:
+        self.add_blocks([Block("summary", "user", summary.as_text(), summary.route)])
 
     def mark(self) -> Mark:
         return Mark(self._blocks, len(self._blocks), self._messages)

@@ -7,6 +7,8 @@ from ctxlint.readers.logs.log_reader import LogReader
 from ctxlint.readers.node import Node
 
 _WHOLE_LIST = "[]"  # as a key: the reader is offered each document that is a list
+SPAN_STARTS = ("startTimeUnixNano", "start_time_unix_nano", "startTime", "start_time", "start_timestamp")
+EVENT_TIMES = ("timeUnixNano", "time_unix_nano", "observedTimeUnixNano", "observed_timestamp")
 
 # A reader is offered the objects that have one of its keys, and is not imported before the first of them.
 LOG_READERS = {
@@ -31,16 +33,13 @@ LOG_READERS = {
     "http:PairedLists": ("responses",),
     "langfuse:Langfuse": ("observations", "traceId", "trace_id"),
     "langsmith:LangSmith": ("run_type", "dotted_order"),
-    "spans:Spans": (
-        *("startTimeUnixNano", "start_time_unix_nano", "startTime", "start_time", "start_timestamp"),
-        *("timeUnixNano", "time_unix_nano", "observedTimeUnixNano", "observed_timestamp"),
-    ),
+    "spans:Spans": (*SPAN_STARTS, *EVENT_TIMES),
 }
 _KEYS = frozenset().union(*LOG_READERS.values())
 
 
 def reader_of(node: Node) -> type[LogReader] | None:
-    is_object = type(node.value) is dict
+    is_object = node.is_object
     if is_object or not node.keys:
         for name in _offered(_KEYS.intersection(node.value if is_object else (_WHOLE_LIST,))):
             if (reader := load_reader(name)).recognises(node):

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from ctxlint.readers.collector import Collector
+from ctxlint.readers.logs import EVENT_TIMES, SPAN_STARTS
 from ctxlint.readers.logs.log_reader import LogReader
 from ctxlint.readers.logs.span_conventions import (
     event_message,
@@ -12,9 +13,6 @@ from ctxlint.readers.logs.span_conventions import (
 )
 from ctxlint.readers.logs.traced_calls import TracedCall, add_traced_calls
 from ctxlint.readers.node import Node
-
-_STARTS = ("startTimeUnixNano", "start_time_unix_nano", "startTime", "start_time", "start_timestamp")
-_EVENT_TIMES = ("timeUnixNano", "time_unix_nano", "observedTimeUnixNano", "observed_timestamp")
 
 
 class _Span(Struct):
@@ -41,7 +39,7 @@ class Spans(LogReader):
 
     @staticmethod
     def recognises(node: Node) -> bool:
-        if not node.first(*_STARTS):
+        if not node.first(*SPAN_STARTS):
             attributes = _attributes(node["attributes"])
             return (
                 _event_name(node, attributes).startswith("gen_ai.") or "gen_ai.input.messages" in attributes
@@ -51,7 +49,7 @@ class Spans(LogReader):
 
     def read(self, node: Node) -> None:
         span_id = node.label("spanId", "spanID", "span_id") or node["context"].label("span_id")
-        if node.first(*_STARTS):
+        if node.first(*SPAN_STARTS):
             self._read_span(node, span_id or node.route)
         else:
             self._read_event(node, span_id or node.label("traceId", "trace_id") or "")
@@ -74,14 +72,14 @@ class Spans(LogReader):
         if is_model_call(attributes) or events:
             span = self._spans.setdefault(key, _Span(attributes))
             span.attributes = attributes.holding(span.attributes.fields() | attributes.fields())
-            span.time = node.time(*_STARTS)
+            span.time = node.time(*SPAN_STARTS)
             references = (reference.label("spanID") for reference in node["references"].each())
             span.parent = node.label("parentSpanId", "parent_span_id", "parent_id") or next(references, None)
             if not span.messages:  # or it has been exported twice
                 for event in events:
-                    _add_event(span, event)
+                    _add_event(span, event, _attributes(event["attributes"]))
         for child in node["children"].each():
-            if child.first(*_STARTS):
+            if child.first(*SPAN_STARTS):
                 self.read(child)
 
     def _read_event(self, event: Node, key: object) -> None:
@@ -89,19 +87,18 @@ class Spans(LogReader):
         attributes = _attributes(event["attributes"])
         span = self._spans.get(key)
         is_next_call = span and (
-            "gen_ai.input.messages" in span.attributes.fields().keys() & attributes.fields().keys()
+            all("gen_ai.input.messages" in one for one in (span.attributes, attributes))
             or (span.is_answered and _event_name(event, attributes).endswith(".message"))
         )
         if span and is_next_call and span.has_log_events:
             self._spans[event.route] = self._spans.pop(key)
         span = self._spans.setdefault(key, _Span(attributes))
-        span.time = span.time or event.time(*_EVENT_TIMES, "timestamp")
+        span.time = span.time or event.time(*EVENT_TIMES, "timestamp")
         span.has_log_events = True
-        _add_event(span, event)
+        _add_event(span, event, attributes)
 
 
-def _add_event(span: _Span, event: Node) -> None:
-    attributes = _attributes(event["attributes"])
+def _add_event(span: _Span, event: Node, attributes: Node) -> None:
     name = _event_name(event, attributes)
     span.is_answered |= name == "gen_ai.choice"
     body = _untyped(event["body"]) if event["body"].first("kvlistValue", "stringValue") else event["body"]

@@ -63,12 +63,12 @@ def _is_sent(thread: Thread) -> bool:
 
 def _adds_nothing(thread: Thread, other: Thread, other_is_longer: bool) -> bool:
     """Given that the other holds all its text."""
-    counts, others = _counts(thread), _counts(other)
     if not thread.calls[-1].history or (thread.verbatim and other.verbatim):
         return False
     ids, other_ids = ({call.reply_id for call in t.calls if call.reply_id} for t in (thread, other))
     if ids and other_ids and ids.isdisjoint(other_ids):
         return False  # the same task was run twice
+    counts, others = _counts(thread), _counts(other)
     if _is_sent(thread):
         return counts < others
     if thread.verbatim and not others:

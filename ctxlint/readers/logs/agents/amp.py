@@ -4,9 +4,8 @@ from ctxlint.model import Block, Role
 from ctxlint.readers.apis.media import read_image
 from ctxlint.readers.apis.messages import read_content
 from ctxlint.readers.apis.parts import read_result
-from ctxlint.readers.apis.replies import Reply
 from ctxlint.readers.conversation import Conversation
-from ctxlint.readers.logs.billed import usage_of
+from ctxlint.readers.logs.billed import timed_reply, usage_of
 from ctxlint.readers.logs.log_reader import LogReader
 from ctxlint.readers.node import Node
 
@@ -32,8 +31,7 @@ def _read_reply(message: Node, conversation: Conversation) -> None:
     counts = message["usage"]
     usage, time = usage_of(*map(counts.count, _COUNTS)), counts.time("timestamp")
     if usage or message["content"]:
-        reply_id = f"{time}:{usage.input}:{usage.output}" if usage and time else None
-        conversation.call(message.route, Reply(usage, counts.label("model"), reply_id, time, answered=True))
+        conversation.call(message.route, timed_reply(usage, counts.label("model"), time))
         conversation.add_blocks(read_content(message["content"], "assistant").blocks)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from ctxlint.model import Block, Usage
-from ctxlint.readers.apis.messages import read_message
 from ctxlint.readers.apis.replies import Reply
 from ctxlint.readers.apis.tools import read_tools
 from ctxlint.readers.conversation import Conversation
@@ -67,7 +66,7 @@ class _Thread:
             conversation.restate()
             self._sent = []
         for message in history[len(self._sent) :]:
-            conversation.add_blocks(read_message(_as_chat_message(self._resolved(message)), None).blocks)
+            conversation.add(_as_chat_message(self._resolved(message)))
             self._sent.append(message.value)
         reply_id = event["call"]["response"].label("id") or event.label("uuid", "timestamp")
         model, time = output.label("model") or event.label("model"), event.time("timestamp")

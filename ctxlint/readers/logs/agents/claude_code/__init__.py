@@ -49,8 +49,7 @@ class ClaudeCode(LogReader):
 
     @staticmethod
     def recognises(node: Node) -> bool:
-        fields = node.value
-        return fields.get("type") is not None and (fields.get("uuid"), fields.get("message")) != (None, None)
+        return "type" in node and ("uuid" in node or "message" in node)
 
     def read(self, node: Node) -> None:
         fields = node.value

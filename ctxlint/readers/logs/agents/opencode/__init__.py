@@ -9,7 +9,7 @@ from ctxlint.readers.apis.media import read_file
 from ctxlint.readers.apis.replies import Reply
 from ctxlint.readers.collector import Collector
 from ctxlint.readers.logs.agents.opencode import version_2
-from ctxlint.readers.logs.billed import add_side_call, usage_of
+from ctxlint.readers.logs.billed import add_side_call, timed_reply, usage_of
 from ctxlint.readers.logs.log_reader import LogReader
 from ctxlint.readers.node import Node
 
@@ -119,10 +119,7 @@ def _steps(parts: list[Node]) -> list[list[Node]]:
 
 
 def _reply(info: Node, tokens: Node) -> Reply:
-    """A fork gives its copies new ids, but keeps their times."""
-    usage, time = _usage(tokens), info["time"].time("created")
-    reply_id = f"{time}:{usage.input}:{usage.output}" if usage and time else None
-    return Reply(usage, info.label("modelID"), reply_id, time, answered=True)
+    return timed_reply(_usage(tokens), info.label("modelID"), info["time"].time("created"))
 
 
 def _usage(tokens: Node) -> Usage | None:
