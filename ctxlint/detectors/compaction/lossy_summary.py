@@ -67,7 +67,7 @@ def _losses(
     kept = "\n".join(block.text for block in call.call.blocks() if block.kind != "tool")
     kept_ids = ids_in(kept)
     for exchange in (found for block in dropped if (found := exchanges(thread).get(block))):
-        if options.actions.acts(exchange.tool) and not options.failures.failed(exchange.result):
+        if options.actions.acts(exchange.tool) and not options.failures.failed(thread, exchange.result):
             variant, missing = _lost_from_action(exchange, kept, kept_ids, summary, options)
             if variant:
                 lost = (at.block.text[at.start : at.end] for at in missing)

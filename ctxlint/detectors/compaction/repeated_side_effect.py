@@ -24,7 +24,9 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     }
     if not forgotten:
         return
-    succeeded = {one.call for one in exchanges(thread).values() if not options.failures.failed(one.result)}
+    succeeded = {
+        one.call for one in exchanges(thread).values() if not options.failures.failed(thread, one.result)
+    }
     done: dict[tuple[str, str], Block] = {}
     for block in thread.blocks("tool_call"):
         if not block.name or not options.actions.acts(block.name):

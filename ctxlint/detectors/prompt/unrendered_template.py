@@ -11,7 +11,7 @@ from ctxlint.detectors.contract import BaseOptions, Hit, Quote, each_thread
 from ctxlint.detectors.shared.exemptions import Exemptions
 from ctxlint.detectors.shared.patterns import Pattern
 from ctxlint.detectors.shared.prose import blanked, line_around, sentences, without_samples
-from ctxlint.detectors.shared.structured import parsed
+from ctxlint.detectors.shared.tool_use import description_in
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.measure.measured import MeasuredThread, Waste
 from ctxlint.model import Block
@@ -202,7 +202,7 @@ def _slots_in(thread: MeasuredThread, block: Block, options: Options) -> list[_F
 def _in_description(definition: str, options: Options) -> list[_Found]:
     if not options.slots.found_in(definition):
         return []
-    description = str((parsed(definition) or {}).get("description", ""))
+    description = description_in(definition)
     slots = (description[start:end] for start, end, _ in _in_prose(description, False, False, options))
     return [
         _Found(start, start + len(slot))

@@ -48,7 +48,7 @@ NO_FAULT = Exemptions[Series]()
 
 @NO_FAULT.add
 def failure(series: Series) -> bool:
-    return series.options.failures.failed(series.repeats[0].result)
+    return series.options.failures.failed(series.thread, series.repeats[0].result)
 
 
 @NO_FAULT.add

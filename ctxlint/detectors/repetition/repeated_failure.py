@@ -72,7 +72,7 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     alike: dict[tuple[str, str], list[Failure]] = defaultdict(list)
     successes = Counter[str]()
     for result, exchange in exchanges(thread).items():
-        if options.failures.failed(result):
+        if options.failures.failed(thread, result):
             failure = Failure(result, moments(thread)[result].step, successes[exchange.tool])
             alike[exchange.tool, _error(exchange, options)].append(failure)
         else:

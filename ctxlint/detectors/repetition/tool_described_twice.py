@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ctxlint.detectors.contract import BaseOptions, Hit, Quote, each_thread
 from ctxlint.detectors.shared.passages import SampledText, condensed
-from ctxlint.detectors.shared.structured import parsed
+from ctxlint.detectors.shared.tool_use import description_in
 from ctxlint.measure.measured import MeasuredThread
 from ctxlint.strings import listed
 
@@ -40,5 +40,5 @@ def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
 
 
 def _description(definition: str) -> tuple[str, bytes]:
-    description = str((parsed(definition) or {}).get("description", ""))
+    description = description_in(definition)
     return description, condensed(description)[:_COMPARED]

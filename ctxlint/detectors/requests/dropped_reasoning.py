@@ -5,13 +5,13 @@ from itertools import groupby, pairwise
 
 from ctxlint.detectors.contract import BaseOptions, Hit, Quote, each_thread
 from ctxlint.detectors.requests.bound_thinking import asked_for, unbound
-from ctxlint.detectors.shared.refusals import odds_of, ruled, unproven
+from ctxlint.detectors.shared.refusals import may_be_refused, ruled, unproven
 from ctxlint.measure.measured import MeasuredCall, MeasuredThread, Waste
 from ctxlint.model import Block
 from ctxlint.providers.refusals import Fault
 from ctxlint.sequences import with_next
 
-_CASES = ("current turn", "earlier turn")
+_CURRENT, _EARLIER = "current turn", "earlier turn"
 
 
 @each_thread(BaseOptions)
@@ -28,8 +28,8 @@ def detect(thread: MeasuredThread, options: BaseOptions) -> Iterator[Hit]:
 
 def _bare_steps(thread: MeasuredThread, call: MeasuredCall, start: int) -> Iterator[Hit]:
     """A step is one reply of the model. Only its first call carries a signature."""
-    odds = (odds_of(call, "no_signature"), *(odds_of(call, "no_reasoning", case) for case in _CASES))
-    if not call.sent.refusal and set(odds) == {"no"}:
+    needs_reasoning = any(may_be_refused(call, "no_reasoning", case) for case in (_CURRENT, _EARLIER))
+    if not (needs_reasoning or may_be_refused(call, "no_signature")):
         return
     settings, blocks = call.sent.settings, call.sent.history[start:]
     may_think = not (settings.thinking_off or settings.effort == "none")
@@ -39,11 +39,11 @@ def _bare_steps(thread: MeasuredThread, call: MeasuredCall, start: int) -> Itera
         first = next((block for block in step if block.kind == "tool_call" and not block.provider_run), None)
         if first is None:
             continue
-        case = "current turn" if place >= newest_turn else "earlier turn"
-        if case == "current turn" and not _is_signed(step, first):
+        case = _CURRENT if place >= newest_turn else _EARLIER
+        if case == _CURRENT and not _is_signed(step, first):
             yield from ruled(thread, _hit(thread, call, first, "no_signature"), "no_signature")
         # Without tools, earlier reasoning is ignored.
-        if may_think and not _has_reasoning(step) and (call.sent.tools or case == "current turn"):
+        if may_think and not _has_reasoning(step) and (call.sent.tools or case == _CURRENT):
             yield from ruled(thread, _hit(thread, call, first, "no_reasoning"), "no_reasoning", case)
 
 
@@ -70,7 +70,7 @@ def _lone_items(thread: MeasuredThread, call: MeasuredCall, start: int) -> Itera
 
 
 def _changed_prefix(thread: MeasuredThread, before: MeasuredCall, call: MeasuredCall) -> Iterator[Hit]:
-    is_checked = call.sent.refusal or odds_of(call, "changed_prefix") != "no"
+    is_checked = may_be_refused(call, "changed_prefix")
     if thread.thread.verbatim and is_checked and (found := unbound(before, call)):
         asked = asked_for(call.sent)
         hit = Hit(

@@ -1,7 +1,6 @@
 """Places that should hold something and hold nothing: results, retrieval frames and summaries."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from msgspec import Struct
 
@@ -9,10 +8,10 @@ from ctxlint.detectors.contract import BaseOptions, Hit, Quote, ThreadHit, whole
 from ctxlint.detectors.results.empty_frames import FrameWords, empty_frames, is_blank
 from ctxlint.detectors.shared.exemptions import Exemptions
 from ctxlint.detectors.shared.patterns import Pattern
-from ctxlint.detectors.shared.structured import parsed
-from ctxlint.detectors.shared.tool_use import Exchange, FileWords, exchanges, name_words
+from ctxlint.detectors.shared.tool_use import Exchange, FileWords, description_in, exchanges, name_words
 from ctxlint.measure.measured import MeasuredThread
 from ctxlint.model import Block
+from ctxlint.sequences import with_next
 
 _LONGEST_NOTHING = 200  # characters
 
@@ -126,14 +125,11 @@ def _is_empty(exchange: Exchange, options: Options) -> bool:
 
 
 def _descriptions(thread: MeasuredThread) -> dict[str | None, str]:
-    return {
-        tool.name: str((parsed(tool.text) or {}).get("description", "")) for tool in thread.blocks("tool")
-    }
+    return {tool.name: description_in(tool.text) for tool in thread.blocks("tool")}
 
 
 def _frames(thread: MeasuredThread, options: Options) -> Iterator[EmptyFrame]:
-    blocks = list(thread.stays)
-    for block, following in zip_longest(blocks, blocks[1:]):
+    for block, following in with_next(thread.blocks()):
         if block.kind == "summary" and _says_nothing(block):
             yield EmptyFrame(thread, Quote(block, 0, len(block.text)), "summary", following)
         elif block.kind in ("text", "summary") and block.role in ("system", "user"):

@@ -22,7 +22,11 @@ class Options(BaseOptions):
 @each_thread(Options)
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     for result, exchange in exchanges(thread).items():
-        if len(result.text) < 300 and options.failures.failed(result) and not _has_cause(exchange, options):
+        if (
+            len(result.text) < 300
+            and options.failures.failed(thread, result)
+            and not _has_cause(exchange, options)
+        ):
             yield Hit(
                 cause=exchange.tool,
                 at=Quote(result),

@@ -28,7 +28,7 @@ class Options(BaseOptions):
 def detect(thread: MeasuredThread, options: Options) -> Iterator[Hit]:
     shapes: dict[str, list[frozenset[str]]] = defaultdict(list)
     for result, exchange in exchanges(thread).items():
-        if options.failures.failed(result):
+        if options.failures.failed(thread, result):
             continue
         value, seen = parsed(result.text), shapes[exchange.tool]
         if value is None and (records := _prose_records(result.text)) >= options.min_records:

@@ -17,6 +17,8 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
+from ctxlint.strings import shared_start
+
 Key = TypeVar("Key", bound=Hashable)
 
 _WIDTH = 24
@@ -140,26 +142,17 @@ def passages(text: SampledText, echoes: Iterable[Echo[Key]], min_bytes: int) -> 
         source = echo.source
         start, end = text.places[echo.first], text.places[echo.last]
         source_start, source_end = source.places[echo.source_first], source.places[echo.source_last]
-        before = _shared_end(
-            text.data[max(0, start - _REACH) : start],
-            source.data[max(0, source_start - _REACH) : source_start],
+        before = shared_start(
+            text.data[max(0, start - _REACH) : start][::-1],
+            source.data[max(0, source_start - _REACH) : source_start][::-1],
         )
-        after = _shared_end(
-            text.data[end : end + _REACH][::-1], source.data[source_end : source_end + _REACH][::-1]
-        )
+        after = shared_start(text.data[end : end + _REACH], source.data[source_end : source_end + _REACH])
         if len(copy := range(max(covered, start - before), end + after)) >= min_bytes:
             ours = set(text.samples[echo.first : echo.last + 1])
             theirs = set(source.samples[echo.source_first : echo.source_last + 1])
             likeness = len(ours & theirs) / max(len(ours), len(theirs))
             yield Passage(copy, echo.source_key, range(source_start - before, source_end + after), likeness)
             covered = copy.stop
-
-
-def _shared_end(one: bytes, other: bytes) -> int:
-    """The length of the common suffix. Read as numbers, their XOR has that many leading zero bytes."""
-    length = min(len(one), len(other))
-    ours, theirs = (int.from_bytes(data[len(data) - length :], "little") for data in (one, other))
-    return length - ((ours ^ theirs).bit_length() + 7) // 8
 
 
 def _runs(repeats: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:

@@ -53,6 +53,11 @@ def odds_of(call: MeasuredCall, fault: Fault, case: str = "") -> Odds:
     return destination_of(call).refuses(fault, call.sent, case)
 
 
+def may_be_refused(call: MeasuredCall, fault: Fault, case: str = "") -> bool:
+    """Where this is false, `ruled` reports only harmful faults, so no other needs looking for."""
+    return call.sent.refusal is not None or odds_of(call, fault, case) != "no"
+
+
 def was_accepted(call: MeasuredCall) -> bool:
     """A reply that counts only a fraction of the request may be a test double's, and proves nothing."""
     return call.sent.answered and not call.undercounted

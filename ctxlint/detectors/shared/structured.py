@@ -6,13 +6,13 @@ import warnings
 from typing import Any
 
 _LONGEST_PYTHON_VALUE = 200_000  # characters; Python's parser takes far more memory than JSON's
-_LENIENT = json.JSONDecoder(strict=False)
+LENIENT_JSON = json.JSONDecoder(strict=False)
 
 
 def parsed(text: str) -> Any:
     """The JSON value of a text, or None."""
     try:
-        return _LENIENT.decode(text)
+        return LENIENT_JSON.decode(text)
     except (ValueError, RecursionError):
         return None
 

@@ -56,13 +56,15 @@ class FailureWords(OptionGroup):
     opening: Pattern
     unless: Pattern
 
-    def failed(self, result: Block) -> bool:
-        return (
-            result.is_error or self._complains(result.text) or reports_failure(result.text, self._complains)
-        )
+    def failed(self, thread: MeasuredThread, result: Block) -> bool:
+        return result.is_error or thread.once(_tells_of_failure, self.opening, self.unless, result.text)
 
-    def _complains(self, text: str) -> bool:
-        return _holds(self.opening, text[:300]) and not _holds(self.unless, text[:300])
+
+def _tells_of_failure(opening: Pattern, unless: Pattern, text: str) -> bool:
+    def complains(said: str) -> bool:
+        return opening.found_in(said[:300]) and not unless.found_in(said[:300])
+
+    return complains(text) or reports_failure(text, complains)
 
 
 class ActionWords(OptionGroup):
@@ -113,12 +115,11 @@ class FileWords(OptionGroup):
         )
 
 
-@lru_cache(maxsize=1024)  # a run has thousands of calls, but few tools
 def _is_named(names: Pattern, tool: str | None) -> bool:
-    return names.found_in(name_words(tool))
+    return _holds(names, name_words(tool))
 
 
-@lru_cache(maxsize=4096)  # several rules ask the same of each call and result
+@lru_cache(maxsize=4096)  # several rules ask the same of each call
 def _holds(words: Pattern, text: str) -> bool:
     return words.found_in(text)
 
@@ -130,7 +131,7 @@ def _tool_of(call: Block | None) -> str | None:
     return written[1] if written else None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # a run has thousands of calls, but few tools
 def name_words(name: str | None) -> str:
     """`issueRefund` and `issue_refund` both give `issue refund`."""
     return _WORD_BREAK.sub(" ", name or "").lower()
@@ -185,6 +186,10 @@ def _count_moments(thread: MeasuredThread) -> dict[Block, Moment]:
 def sent_together(thread: MeasuredThread, earlier: Block, later: Block) -> bool:
     """Whether a block is still in the context when a later one arrives."""
     return thread.stays[earlier][-1].stop > min(thread.stays[later][0].start, len(thread.calls) - 1)
+
+
+def description_in(definition: str) -> str:
+    return str((parsed(definition) or {}).get("description", ""))
 
 
 def canonical(text: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import re
 
+from ctxlint.detectors.shared.structured import LENIENT_JSON
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.strings import byte_length
 
@@ -20,7 +21,6 @@ _BARE_ENDING = lazy_regex(r"[\u3400-\u9fff]\r?$", re.MULTILINE)
 _FULL_STOP = lazy_regex(r"[。！？]")
 _ONE_DIGIT = bytes.maketrans(b"123456789", b"000000000")
 _HARDLY_EVER = 0.15
-_DECODER = json.JSONDecoder(strict=False)
 
 
 def stops_inside_json(text: str) -> bool:
@@ -30,7 +30,7 @@ def stops_inside_json(text: str) -> bool:
     starts = [match.start(1) for match in (first, _JSON_START.match(text, text.rfind("\n") + 1)) if match]
     for start in dict.fromkeys(starts):
         try:
-            _DECODER.raw_decode(text, start)
+            LENIENT_JSON.raw_decode(text, start)
         except json.JSONDecodeError as error:
             rest = text[error.pos :]
             # A string in real JSON holds no line break, so one that runs over lines was never JSON.

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -16,6 +15,7 @@ from ctxlint.measure.measured import MeasuredThread
 from ctxlint.measure.retrieval import Chunk, chunks_in
 from ctxlint.measure.sections import Span
 from ctxlint.model import Block
+from ctxlint.sequences import with_next
 
 _WRAPPER = lazy_regex(r"<(?:([\w-]{1,40})(?:\s[^<>]{0,500})?>\n?|/([\w-]{1,40})>)")
 _HEADING = lazy_regex(r"(?:\A|\n\n?)(?:#{1,3} .{1,80}|.{1,60}[:：])\n\n?")
@@ -44,9 +44,12 @@ class Piece(Struct, frozen=True, eq=False):
     thread: MeasuredThread
     block: Block
     part: Part
-    text: str  # the part's
     exchange: Exchange | None
     following: Block | None
+
+    @property
+    def text(self) -> str:
+        return self.part.text
 
     @property
     def source(self) -> str:
@@ -58,8 +61,8 @@ class Piece(Struct, frozen=True, eq=False):
 
 
 def pieces(thread: MeasuredThread, options: Options) -> Iterator[Piece]:
-    blocks, results = list(thread.stays), exchanges(thread)
-    for block, following in zip_longest(blocks, blocks[1:]):
+    results = exchanges(thread)
+    for block, following in with_next(thread.blocks()):
         if len(block.text) < _SHORTEST or block.provider_run or block.role == "assistant":
             continue
         if exchange := results.get(block):
@@ -71,7 +74,7 @@ def pieces(thread: MeasuredThread, options: Options) -> Iterator[Piece]:
             parts = thread.once(_parts_of_a_prompt, block.text, thread.spans[block])
         else:
             continue
-        yield from (Piece(thread, block, part, part.text, exchange, following) for part in parts)
+        yield from (Piece(thread, block, part, exchange, following) for part in parts)
 
 
 def _parts_of_a_result(text: str, is_raw: bool) -> list[Part]:

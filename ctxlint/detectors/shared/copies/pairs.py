@@ -30,7 +30,7 @@ def seen_in_passing(pair: Pair) -> bool:
 
 @MAY_BE_ALIKE.add
 def repeated_error(pair: Pair) -> bool:
-    return pair.block.role != "system" and pair.thread.once(pair.options.failures.failed, pair.block)
+    return pair.block.role != "system" and pair.options.failures.failed(pair.thread, pair.block)
 
 
 @MAY_BE_ALIKE.add

@@ -54,12 +54,10 @@ def _telling_parts(word: str, stop_words: Pattern) -> list[str]:
 
 
 def statements_in(blocks: Iterable[Block], stop_words: Pattern) -> Iterator[Statement]:
-    """What people, the agent and its harness say, as against what tools return."""
     for block in blocks:
-        if block.kind in ("text", "summary") and block.role != "tool":
-            for start, end in sentences(block.text):
-                if end - start <= _LONGEST:
-                    yield statement(Quote(block, start, end), stop_words)
+        for start, end in sentences(block.text):
+            if end - start <= _LONGEST:
+                yield statement(Quote(block, start, end), stop_words)
 
 
 class Statements:

@@ -3,8 +3,7 @@
 They share a weight in the scorer, so that a rare one gains from what the common ones taught.
 """
 
-import re
-from functools import cache
+from collections.abc import Iterable
 
 from ctxlint.lazy_regex import lazy_regex
 
@@ -41,6 +40,7 @@ _KINDS = {
     "asks": r"\?|^(?:what|why|how|can|could|is|are|does|do (?:we|you|i))\b"
     r"|吗|呢|怎么|什么|为啥|哪|多少|有没有|帮我",
 }
+_PATTERNS = {name: lazy_regex(source) for name, source in _KINDS.items()}
 _RESTRICTING = frozenset({"ban", "bound", "consent", "only"})
 _BINDING = _RESTRICTING | {"duty", "all", "later", "denies"}
 
@@ -53,24 +53,24 @@ def plain(sentence: str) -> str:
 def kinds_in(sentence: str) -> dict[str, int]:
     """Each kind, with the place of its first word."""
     text = plain(sentence)
-    return {name: match.start() for name, kind in _compiled() if (match := kind.search(text))}
+    return {name: match.start() for name, kind in _PATTERNS.items() if (match := kind.search(text))}
 
 
 def restricts(sentence: str) -> bool:
     """Whether it forbids something, or sets a bound or a condition."""
-    return not _RESTRICTING.isdisjoint(kinds_in(sentence))
+    return _has_any(_RESTRICTING, sentence)
 
 
 def sets_a_manner(sentence: str) -> bool:
     """Whether it is only a topic and the way to treat it, such as "dates in full"."""
-    return "manner" in kinds_in(sentence)
+    return _has_any(["manner"], sentence)
 
 
 def binds(sentence: str) -> bool:
     """Whether it restricts, obliges or generalises, as against merely asking."""
-    return not _BINDING.isdisjoint(kinds_in(sentence))
+    return _has_any(_BINDING, sentence)
 
 
-@cache
-def _compiled() -> list[tuple[str, re.Pattern[str]]]:
-    return [(name, re.compile(source)) for name, source in _KINDS.items()]
+def _has_any(kinds: Iterable[str], sentence: str) -> bool:
+    text = plain(sentence)
+    return any(_PATTERNS[name].search(text) for name in kinds)
