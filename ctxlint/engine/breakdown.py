@@ -39,8 +39,7 @@ class Breakdown:
             sums = self._tools[part]
             sums[0] += tokens
             sums[1] += cost
-        for tool, count in tool_calls.items():
-            self._tool_calls[tool] += count
+        self._tool_calls.update(tool_calls)
 
     def rows(self) -> dict[str, list[Row]]:
         return {"section": self.by_section(), "tool": self.by_tool(), "server": self.by_server()}

@@ -1,35 +1,41 @@
 """Findings of many files, with one line for each cause."""
 
 from collections.abc import Iterable
-
-from msgspec.structs import replace
+from dataclasses import dataclass
 
 from ctxlint.engine.report import Finding, Headline, worst_first
 from ctxlint.engine.summary.result import Fault
 from ctxlint.levels import rank
 
 
+@dataclass
+class _Tally:
+    worst: Finding | Headline
+    path: str  # of the worst
+    files: int = 0
+    cost: float | None = None
+
+    def fault(self) -> Fault:
+        one = self.worst
+        return Fault(
+            one.rule, one.severity, one.message, one.fix, self.files, self.cost, self.path, one.cause
+        )
+
+
 class Faults:
     def __init__(self) -> None:
-        self._faults: dict[str, Fault] = {}
-        self._worst: dict[str, tuple[int, float, int]] = {}
+        self._tallies: dict[str, _Tally] = {}
 
     def add(self, path: str, findings: Iterable[Finding | Headline], counted: float = 1) -> None:
         """`counted` is the share of the file's calls that no other file has been charged for."""
         for finding in findings:
-            cause = finding.cause
-            fault = self._faults.get(cause)
-            files, cost = (fault.files, fault.cost) if fault else (0, None)
-            if fault is None or worst_first(finding) < self._worst[cause]:
-                self._worst[cause] = worst_first(finding)
-                fault = Fault(
-                    finding.rule, finding.severity, finding.message, finding.fix, 0, None, path, cause
-                )
+            tally = self._tallies.setdefault(finding.cause, _Tally(finding, path))
+            if worst_first(finding) < worst_first(tally.worst):
+                tally.worst, tally.path = finding, path
+            tally.files += 1
             if finding.cost is not None:
-                cost = (cost or 0) + finding.cost * counted
-            self._faults[cause] = replace(fault, files=files + 1, cost=cost)
+                tally.cost = (tally.cost or 0) + finding.cost * counted
 
     def worst_first(self) -> tuple[Fault, ...]:
-        return tuple(
-            sorted(self._faults.values(), key=lambda one: (rank(one.severity), -(one.cost or 0), -one.files))
-        )
+        faults = (tally.fault() for tally in self._tallies.values())
+        return tuple(sorted(faults, key=lambda one: (rank(one.severity), -(one.cost or 0), -one.files)))

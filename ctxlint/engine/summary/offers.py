@@ -9,7 +9,8 @@ from ctxlint.engine.summary.result import Saving
 from ctxlint.engine.totals import Totals
 from ctxlint.measure.spending import server_of
 from ctxlint.savings.change import Change
-from ctxlint.savings.replay import STABLE_CACHED_PREFIX, TOGETHER, TRIALS
+from ctxlint.savings.replay import STABLE_CACHED_PREFIX
+from ctxlint.savings.trials import TOGETHER, TRIALS
 
 _NOISE = 0.001  # a smaller share of the input is within the replay's rounding
 _SURPLUS = 1.1  # changes that save this many times their sum need one that is not among them

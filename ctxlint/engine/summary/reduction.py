@@ -18,7 +18,8 @@ from ctxlint.measure.measured import MeasuredCall
 from ctxlint.measure.spending import Spending
 from ctxlint.model import Recording
 from ctxlint.savings.change import Run
-from ctxlint.savings.replay import TRIALS, Replay, Saved
+from ctxlint.savings.replay import Replay, Saved
+from ctxlint.savings.trials import TRIALS
 from ctxlint.savings.trim_tools import called_tools
 from ctxlint.settings.plan import Plan
 
