@@ -114,6 +114,11 @@ def test_a_rollouts_summed_usage_is_no_calls_size():
     assert "9,000 input tokens" in recording.notices[0]
 
 
+def test_each_bare_string_in_a_rollouts_input_is_one_message():
+    rollout = {"responses_create_params": {"input": ["One", "Two"]}, "response": {"output": SAID[:1]}}
+    assert texts(calls_of(rollout)[0].history) == ["One", "Two"]
+
+
 def test_a_rollout_of_one_call_keeps_its_usage():
     response = {"output": SAID[:1], "usage": {"input_tokens": 90}}
     assert (

@@ -30,14 +30,14 @@ class Rollouts(LogReader):
 
     def read(self, node: Node) -> None:
         request, response = node["responses_create_params"], node["response"] or node
-        reply, asked = read_reply(response), request["input"]
+        reply = read_reply(response)
         conversation = self.collector.conversation("rollout", partial=not request["tools"])
         conversation.model = reply.model
         conversation.system = tuple(read_system(request).blocks)
         conversation.set_tools(read_tools(request["tools"]).blocks)
-        for message in asked.each():
+        for message in request["input"].each():
             conversation.add(
-                message if message.is_object else asked.holding({"role": "user", "content": asked})
+                message if message.is_object else message.holding({"role": "user", "content": message})
             )
         conversation.add_run(response["output"])
         if len(conversation.calls) == 1:
