@@ -148,6 +148,8 @@ def _is_placeholder(layout: Layout, added: Iterable[Block]) -> bool:
     written = [block for block in reply if block.kind in ("text", "tool_call") and not block.provider_run]
     if usage.output >= _NEARLY_ALL * sum(map(layout.sizes.tokens, written)):
         return False  # which spares counting the calls' arguments again, as JSON
+    if _is_far_below(usage.output, sum(len(block.text.split()) for block in written), _OUTPUT_MARGIN):
+        return True  # each word takes a token
     evident = sum(layout.sizes.estimator.count(block.text) for block in written)
     return _is_far_below(usage.output, evident, _OUTPUT_MARGIN)
 

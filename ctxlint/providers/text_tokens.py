@@ -24,7 +24,8 @@ _TO_CLASS = bytes(
     next((number for number, members in enumerate(_CLASSES.values()) if byte in members), 255)
     for byte in range(256)
 )
-_CLASS_NUMBERS = range(len(_CLASSES))
+_UNCLASSED = bytes(byte for byte in range(256) if _TO_CLASS[byte] == 255)
+_AFTER_LETTERS = range(1, len(_CLASSES))
 TERMS: tuple[TextTerm, ...] = ("tokens", "rare_tokens", *_CLASSES)
 # In characters. tiktoken fails on a far longer run of one kind of character.
 _SHORTEST_CHUNK, _LONGEST_CHUNK = 2**12, 2**15
@@ -43,9 +44,9 @@ _chunk_counts: dict[int, float] = {}
 
 def _chunks(text: str) -> Iterator[slice]:
     start = 0
-    while len(text) - start > 2 * _SHORTEST_CHUNK:
+    while len(text) - start > _SHORTEST_CHUNK:
         cut = SAFE_CUT.search(text, start + _SHORTEST_CHUNK, start + _LONGEST_CHUNK)
-        if (end := cut.start() if cut else start + _LONGEST_CHUNK) >= len(text):
+        if (end := cut.start() if cut else start + _LONGEST_CHUNK) >= len(text) - _SHORT:
             break
         yield slice(start, end)
         start = end
@@ -56,8 +57,9 @@ def text_terms(text: str, vocabulary_name: str) -> list[int]:
     """The amount of each of `TERMS`, from which another tokenizer's count is predicted."""
     tokens = vocabulary(vocabulary_name).encode(text)
     rare = [token for token in tokens if token > _RARE_FROM]
-    classes = text.encode(errors="replace").translate(_TO_CLASS)
-    return [len(tokens), len(rare), *map(classes.count, _CLASS_NUMBERS)]
+    classes = text.encode(errors="replace").translate(_TO_CLASS, _UNCLASSED)
+    others = classes.translate(None, b"\0")  # without the letters, far less is left to count
+    return [len(tokens), len(rare), len(classes) - len(others), *map(others.count, _AFTER_LETTERS)]
 
 
 class TextCounter:
