@@ -37,19 +37,17 @@ class _Scaled(Struct, frozen=True):
 
 
 def measure_edited(edited: Recording, original: Sequence[MeasuredThread]) -> dict[int, Replayed]:
-    """By the calls' indexes. The edit must keep each thread and each of its calls."""
+    """By index, the calls of each thread that the edit bears on. It must keep every thread and call."""
     pairs = list(zip(original, edited.threads, strict=True))
     replayed = _replayed([(old, new) for old, new in pairs if new.verbatim])
     # A thread that is not verbatim shares no cache entry, so it changes only if it is edited itself.
     for old, new in pairs:
-        if not new.verbatim:
+        if not new.verbatim and new is not old.sent:
             replayed |= old.once(_replayed_alone, old, new)
     return replayed
 
 
 def _replayed_alone(old: MeasuredThread, new: Thread) -> dict[int, Replayed]:
-    if new is old.sent:
-        return {c.sent.index: Replayed(c.total, c.read, c.written, c.cost) for c in old.calls}
     return _replayed([(old, new)])
 
 

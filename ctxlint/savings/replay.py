@@ -56,7 +56,7 @@ class Replayer:
             extra_costs.update(edit.extra_costs)
         saved = {}
         for old in (call for thread in self._run.threads for call in thread.calls):
-            new = after[index := old.sent.index]
+            new = after.get(index := old.sent.index, old)
             cost = (old.cost or 0) - (new.cost or 0) - extra_costs.get(index, 0)
             if cost or new.total != old.total or new.read > old.read:
                 saved[index] = Saved(cost, old.total - new.total + max(0, new.read - old.read))

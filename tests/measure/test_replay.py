@@ -19,7 +19,8 @@ def replayed(source, edit):
     """The calls as they were billed, and as they would be after the edit."""
     recording = recording_of(source)
     threads = measure(recording, ModelChoice())
-    return threads[0].calls, list(measure_edited(edit(recording), threads).values())
+    changed = measure_edited(edit(recording), threads)
+    return threads[0].calls, [changed.get(call.sent.index, call) for call in threads[0].calls]
 
 
 def cost(calls):

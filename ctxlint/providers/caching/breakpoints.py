@@ -15,7 +15,10 @@ def at_markers(prompt: Prompt, policy: CachePolicy, entries: Entries) -> CacheOu
     """Each marker looks back for an entry, and writes its own."""
     reach = -1
     for position in prompt.marks:
-        reach = _look_back(prompt, entries, position, reach)
+        if _renew(prompt, entries, position):
+            reach = position
+        else:
+            reach = _look_back(prompt, entries, position, reach)
     return _write(prompt, policy, entries, None if reach < 0 else reach, prompt.marks)
 
 
@@ -32,20 +35,24 @@ def at_message_ends(prompt: Prompt, policy: CachePolicy, entries: Entries) -> Ca
     return _write(prompt, policy, entries, reach, dict(writes[-_MOST_WRITES:]))
 
 
-def _look_back(prompt: Prompt, entries: Entries, position: int, reach: int) -> int:
-    """The end of the nearest cached prefix beyond `reach`, or `reach` if there is none.
+def _look_back(prompt: Prompt, entries: Entries, marker: int, reach: int) -> int:
+    """The end of the nearest cached prefix between `reach` and a marker, or `reach` if there is none."""
+    stop = reach if marker - reach <= LOOK_BACK else _out_of_sight(prompt, marker, reach)
+    for position in range(marker - 1, stop, -1):
+        if prompt.key(position) in entries and _renew(prompt, entries, position):
+            return position
+    return reach
 
-    A run of tool calls, or of results, counts as one position.
-    """
+
+def _out_of_sight(prompt: Prompt, position: int, reach: int) -> int:
+    """The first position that a marker no longer tries. A run of tool calls, or of results, counts as one."""
     steps = 0
     while steps < LOOK_BACK and position > reach:
-        if _renew(prompt, entries, position):
-            return position
         kind = prompt.block(position).kind if position > 1 else None
         if kind not in ("tool_call", "tool_result") or prompt.block(position - 1).kind != kind:
             steps += 1
         position -= 1
-    return reach
+    return position
 
 
 def _message_ends(prompt: Prompt) -> Iterator[int]:
@@ -73,11 +80,13 @@ def _write(
     prompt: Prompt, policy: CachePolicy, entries: Entries, reach: int | None, marks: Marks
 ) -> CacheOutcome:
     read = end = long_end = 0 if reach is None else prompt.tokens(reach)
+    lifetime = prompt.lifetime  # in the end, that of the last marker
     for position, lifetime in marks.items():
         if (tokens := prompt.tokens(position)) >= prompt.minimum:
             entries[prompt.key(position)] = Entry(prompt.call.time, lifetime)
-            end = max(end, tokens)
-            long_end = end if lifetime > policy.lifetime else long_end
-    last = marks[max(marks)] if marks else prompt.lifetime
-    long_share = (long_end - read) / (end - read) if end > read else float(last > policy.lifetime)
-    return CacheOutcome(last, reach, read, end - read, long_share)
+            if tokens > end:
+                end = tokens
+            if lifetime > policy.lifetime:
+                long_end = end
+    long_share = (long_end - read) / (end - read) if end > read else float(lifetime > policy.lifetime)
+    return CacheOutcome(lifetime, reach, read, end - read, long_share)
