@@ -28,6 +28,7 @@ _KNOWN_OPENINGS = (
 _LABELS = (r"\[(?:\w+ )?summary\b[^\]\n]{0,60}\](?!\()", r"[【\[][^】\]\n]{0,10}摘要[】\]]")
 # Any other lead-in that mentions the conversation and announces a summary, without asking for one.
 _LEAD_IN = (
+    r"(?=[^\n:：]{0,150}+[:：])"  # this only spares most texts the slow search that follows
     r"(?=.{0,120}(?:\bsummary|\brecap|摘要|要点|概要|[的话容录](?:总结|回顾|纪要))[^.。?？\n]{0,20}[:：])"
     r"(?=.{0,100}(?:\b(?:conversation|session|earlier (?:turns|messages))\b|对话|会话|聊天))"
     r"(?!.{0,80}(?:\b(?:write|give|provide|create|generate|make|produce|please)\b|请|帮我|生成|写))"
