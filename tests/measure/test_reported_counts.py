@@ -111,6 +111,7 @@ def test_a_placeholder_makes_the_total_a_lower_bound(cli, output, is_placeholder
         (assistant("=" * 500 + "\n" + prose(1000)), 1, True),
         (claude_step(1, "Saved.", input={"text": prose(1000)})[0], 8, True),
         (claude_step(1, "Saved.", input={"text": prose(1000)})[0], 1100, False),
+        (assistant("订单已经发出，请耐心等待。" * 100), 8, True),  # no space tells its words apart
     ],
 )
 def test_a_placeholder_is_judged_by_the_whole_reply(reply, output, is_placeholder):

@@ -1,8 +1,10 @@
 import base64
 import hashlib
 import random
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
+from threading import Barrier
 
 import pytest
 from hypothesis import given, settings
@@ -53,18 +55,27 @@ def test_part_of_a_vocabulary_gives_the_same_tokens_as_the_whole(padding, texts)
         assert part.encode(text) == whole_vocabulary().encode(text)
 
 
+BATCHES = ["Where is my kettle?", "水壶在哪里", "Где мой чайник?", "Où est ma bouilloire ?", "ケトルはどこ"]
+
+
+def test_threads_that_share_a_vocabulary_get_the_same_tokens_as_from_the_whole():
+    shared, together = Vocabulary("o200k_base"), Barrier(len(BATCHES))
+
+    def tokens(text):
+        together.wait()
+        shared.expect([text])
+        together.wait()
+        return shared.encode(text)
+
+    with ThreadPoolExecutor(len(BATCHES)) as pool:
+        assert list(pool.map(tokens, BATCHES)) == list(map(whole_vocabulary().encode, BATCHES))
+
+
 def test_each_further_batch_gets_the_same_tokens_as_from_the_whole():
-    batches = [
-        "Where is my kettle?",
-        "水壶在哪里",
-        "Где мой чайник?",
-        "Où est ma bouilloire ?",
-        "ケトルはどこ",
-    ]
     growing = Vocabulary("o200k_base")
-    for number, batch in enumerate(batches, 1):
+    for number, batch in enumerate(BATCHES, 1):
         growing.expect([batch])
-        for text in batches[:number]:
+        for text in BATCHES[:number]:
             assert growing.encode(text) == whole_vocabulary().encode(text)
 
 
