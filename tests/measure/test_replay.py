@@ -19,8 +19,7 @@ def replayed(source, edit):
     """The calls as they were billed, and as they would be after the edit."""
     recording = recording_of(source)
     threads = measure(recording, ModelChoice())
-    changed = measure_edited(edit(recording), threads)
-    return threads[0].calls, [changed.get(call.sent.index, call) for call in threads[0].calls]
+    return threads[0].calls, list(measure_edited(edit(recording), threads).values())
 
 
 def cost(calls):
