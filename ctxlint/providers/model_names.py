@@ -70,7 +70,7 @@ def _last_part(name: str) -> str:
     return re.sub(r"^models--.+?--", "", path.rpartition("/")[2])
 
 
-@lru_cache(maxsize=64)  # it is asked for each call of each replay
+@lru_cache(maxsize=64)  # it is asked for each call
 def region_in(name: str | None) -> str | None:
     """The region that leads a Bedrock profile (us.anthropic.claude) or a host (eu.api.openai.com)."""
     found = re.match(_REGION, (name or "").lower().rpartition("/")[2])

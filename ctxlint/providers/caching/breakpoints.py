@@ -39,7 +39,7 @@ def _look_back(prompt: Prompt, entries: Entries, marker: int, reach: int) -> int
     """The end of the nearest cached prefix between `reach` and a marker, or `reach` if there is none."""
     stop = reach if marker - reach <= LOOK_BACK else _out_of_sight(prompt, marker, reach)
     for position in range(marker - 1, stop, -1):
-        if prompt.key(position) in entries and _renew(prompt, entries, position):
+        if _renew(prompt, entries, position):
             return position
     return reach
 

@@ -55,14 +55,13 @@ def read_plain_message(message: Node, number: int | None) -> list[Block] | None:
 def _read_calls(message: Node, number: int | None) -> list[Block] | None:
     """OpenAI's form, with or without a text before them."""
     content, calls = message["content"], message["tool_calls"]
-    said = (
-        []
-        if content.value in (None, "")
-        else [_read_text(content, "assistant", number, _WITHOUT_ID, opens=True)]
-    )
-    if None in said or not calls.is_list:
+    if not calls.is_list:
         return None
-    blocks = [block for block in said if block]
+    blocks: list[Block] = []
+    if content.value not in (None, ""):
+        if (said := _read_text(content, "assistant", number, _WITHOUT_ID, opens=True)) is None:
+            return None
+        blocks.append(said)
     for call in calls.each():
         if not _is_openais_own_call(call.value):
             return None

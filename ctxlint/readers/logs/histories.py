@@ -13,6 +13,7 @@ from ctxlint.readers.apis.request import find_tools, read_system
 from ctxlint.readers.apis.tools import read_tools
 from ctxlint.readers.conversation import Conversation
 from ctxlint.readers.node import Node
+from ctxlint.strings import byte_length
 
 _CARRIERS = frozenset({"usage", "usage_metadata", "metrics", "extra", "response_metadata", "kwargs", "data"})
 _CLIENTS_OUTPUTS = (
@@ -83,8 +84,7 @@ def exceeds_one_call(call: Call, margin: float) -> bool:
     if call.usage is None or turns < 2 or not is_measurable:
         return False
     most = sum(
-        len(block.text.encode(errors="replace")) / _BYTES_PER_TOKEN
-        + (_TOKENS_PER_IMAGE if block.media else _TOKENS_PER_BLOCK)
+        byte_length(block.text) / _BYTES_PER_TOKEN + (_TOKENS_PER_IMAGE if block.media else _TOKENS_PER_BLOCK)
         for block in call.blocks()
     )
     return call.usage.input > margin * most

@@ -6,7 +6,7 @@ from itertools import takewhile
 from ctxlint.lazy_regex import lazy_regex
 from ctxlint.model import Block, Call
 from ctxlint.readers.threads.open_thread import OpenThread
-from ctxlint.strings import shared_start
+from ctxlint.strings import byte_length, shared_start
 
 _SHORTEST_GROWING_TEXT = 200  # characters; a shorter question may be part of another by chance
 _SENTENCE_BREAK = lazy_regex(r"\s*\n\s*|(?<=\.) |(?<=。)(?=.)")
@@ -111,4 +111,4 @@ def keeps_only_the_last_turn(thread: OpenThread, call: Call) -> bool:
     """Of a request that holds a reply."""
     asked = [block.text for block in thread.after_anchor]
     opening = [block.text for block in takewhile(lambda block: block.role != "assistant", call.history)]
-    return asked == opening and len("".join(asked).encode(errors="replace")) >= 6
+    return asked == opening and byte_length("".join(asked)) >= 6

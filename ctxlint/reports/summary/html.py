@@ -28,7 +28,6 @@ def render(summary: Summary, by: Dimension | None) -> str:
         "only_together": phrases.only_together(summary),
         "faults_heading": faults_heading,
         "faults": faults,
-        # Reversed, so that what concerns the totals comes before the unread files, which may be many.
         "caveats": [*phrases.caveats(summary), *summary.notices],
     }
     return page("summary", title=phrases.scope(summary), gist=phrases.total(summary), data=data)
